@@ -3,6 +3,7 @@
 //! Threads take batches from one queue, and the caller works along with them. Rayon's parallel
 //! iterators would put the caller to sleep, and compile their machinery anew for each use.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -36,6 +37,19 @@ pub fn flat_map<T: Send, I: IntoIterator<Item: Send>>(
     in_batches(BATCH, &mut tasks.into_iter(), &|task, results| results.extend(run(task)))
 }
 
+/// Like [`flat_map`], for tasks that can fail. The error is that of the earliest such task.
+pub fn try_flat_map<T: Send, I: IntoIterator<Item: Send>, E: Send>(
+    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
+    run: impl Fn(T) -> Result<I, E> + Sync,
+) -> Result<Vec<I::Item>, E> {
+    // Kept apart, since room for an error in each result would double their size.
+    let errors = Mutex::new(BTreeMap::new());
+    let results = flat_map(tasks.into_iter().enumerate(), |(position, task)| {
+        run(task).map_err(|error| lock(&errors).insert(position, error)).into_iter().flatten()
+    });
+    lock(&errors).pop_first().map_or(Ok(results), |(_, error)| Err(error))
+}
+
 /// Maps tasks that are each worth a thread, keeping their order.
 pub fn map_heavy<T: Send, R: Send>(
     tasks: impl IntoIterator<Item = T, IntoIter: Send>,
@@ -44,42 +58,67 @@ pub fn map_heavy<T: Send, R: Send>(
     in_batches(1, &mut tasks.into_iter(), &|task, results| results.push(run(task)))
 }
 
+/// Starts `work` on another core, if there is one. It must be of no consequence if it never runs.
+pub fn start(work: fn()) {
+    HELPERS.iter().for_each(|helpers| helpers.spawn(work));
+}
+
 fn in_batches<T: Send, R: Send>(
     size: usize,
     tasks: &mut (dyn Iterator<Item = T> + Send),
     run: &(dyn Fn(T, &mut Vec<R>) + Sync),
 ) -> Vec<R> {
     let run_all = |batch: &mut Vec<T>| {
-        let mut results = Vec::new();
+        let mut results = Vec::with_capacity(batch.len());
         batch.drain(..).for_each(|task| run(task, &mut results));
         results
     };
+    let expected = tasks.size_hint().1.unwrap_or(0);
     let mut first: Vec<T> = tasks.take(size + 1).collect();
     if first.len() <= size {
         return run_all(&mut first);
     }
-    let queue = Mutex::new((first.into_iter().chain(tasks).fuse(), Vec::<Vec<R>>::new()));
+    let queue = Mutex::new((first.into_iter().chain(tasks).fuse(), 0));
+    let results =
+        Mutex::new(InOrder { joined: Vec::new(), expected, next: 0, early: BTreeMap::new() });
     on_every_core(&|| {
         let mut batch = Vec::with_capacity(size);
-        let mut state = lock(&queue);
         loop {
-            let (tasks, results) = &mut *state;
-            batch.extend(tasks.take(size));
+            let number = {
+                let (tasks, taken) = &mut *lock(&queue);
+                batch.extend(tasks.take(size));
+                std::mem::replace(taken, *taken + 1)
+            };
             if batch.is_empty() {
                 return;
             }
-            let place = results.len();
-            results.push(Vec::new());
-            drop(state);
             let done = run_all(&mut batch);
-            state = lock(&queue);
-            state.1[place] = done;
+            lock(&results).add(number, done);
         }
     });
-    let batches = std::mem::take(&mut lock(&queue).1);
-    let mut results = Vec::with_capacity(batches.iter().map(Vec::len).sum());
-    batches.into_iter().for_each(|batch| results.extend(batch));
-    results
+    std::mem::take(&mut lock(&results).joined)
+}
+
+/// Joins the results of batches as they come, so that they are never all in memory twice.
+struct InOrder<R> {
+    joined: Vec<R>,
+    /// How many there will be at one to a task. Room for them is made once there is any.
+    expected: usize,
+    next: usize,
+    early: BTreeMap<usize, Vec<R>>,
+}
+
+impl<R> InOrder<R> {
+    fn add(&mut self, number: usize, batch: Vec<R>) {
+        self.early.insert(number, batch);
+        while let Some(batch) = self.early.remove(&self.next) {
+            if self.joined.is_empty() && !batch.is_empty() {
+                self.joined.reserve_exact(self.expected);
+            }
+            self.joined.extend(batch);
+            self.next += 1;
+        }
+    }
 }
 
 fn on_every_core(work: &(dyn Fn() + Sync)) {

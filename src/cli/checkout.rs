@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::config;
 use crate::krm::{Build, host, keys};
 use crate::pipeline::Checkout;
-use crate::transformers::origin::{UNKNOWN_DIRECTORY, root_package, top_of_build};
+use crate::transformers::origin::{Record, UNKNOWN_DIRECTORY, root_package, top_of_build};
 
 /// Fills in what `stated` leaves out.
 pub fn detect(stated: Checkout, build: &Build) -> Checkout {
@@ -83,7 +82,7 @@ fn ask_git(directory: &Path, arguments: &[&str]) -> Option<String> {
 /// The directory that the input's paths start from. `here` is the place of `directory`.
 fn build_directory(here: &str, directory: &Path, build: &Build) -> String {
     let (objects, here) = (&build.objects, here.to_owned());
-    if objects.first().is_some_and(host::is_under_kustomize) {
+    if build.is_under_kustomize() {
         // kustomize runs a function where it is listed, but gives paths from the top of the build.
         return config_path(build).map(|config| top_of_build(&here, &config)).unwrap_or(here);
     }
@@ -103,11 +102,6 @@ fn build_directory(here: &str, directory: &Path, build: &Build) -> String {
 
 /// The path of the function's config from the top of a kustomize build.
 fn config_path(build: &Build) -> Option<String> {
-    #[derive(serde::Deserialize)]
-    struct Origin {
-        path: String,
-    }
     let annotations = build.function_config().get("metadata").get("annotations");
-    let origin: Origin = config::read_text(annotations.get(keys::ORIGIN).text()?).ok()?;
-    Some(origin.path)
+    Record::read(annotations.get(keys::ORIGIN).text()?).ok()?.path
 }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::krm::Diagnostic;
-use crate::yaml::{self, MAX_INPUT_BYTES, Tree};
+use crate::yaml::{self, BOM, MAX_INPUT_BYTES, Tree};
 
 /// A file, or stdin.
 pub struct Input {
@@ -35,7 +35,7 @@ impl Input {
             error(&format_args!("line {line}: the text is not UTF-8; save it as UTF-8"))
         })?;
         // An earlier step of a pipe has failed, and passing that on would prune everything.
-        if text.trim_start_matches('\u{feff}').trim_ascii_start().is_empty() {
+        if text.trim_start_matches(BOM).trim_ascii_start().is_empty() {
             return Err(error(&"the input is empty; check the step that should have written it"));
         }
         Ok(Self { name, text })

@@ -17,7 +17,7 @@ pub use spec::*;
 pub use switch::Switch;
 
 use crate::krm::Diagnostic;
-use crate::yaml::{Patch, Scalar, Value};
+use crate::yaml::{Leaf, Patch, Scalar, Value};
 
 pub const API_VERSION: &str = "krm-annotate.dev/v1alpha1";
 pub const KIND: &str = "Annotate";
@@ -79,7 +79,7 @@ pub fn load(
     // There is one key, so a second place for it replaces the first.
     let is_about_key = |(key, _): &Assignment| key.starts_with("secretKey.");
     let replaces_key = arguments.iter().any(is_about_key);
-    let without_key = Patch::mapping([("secretKey", Patch::Remove)]);
+    let without_key = Patch::mapping([("secretKey", Leaf::Remove.into())]);
     let spec = if body == "spec" {
         if replaces_key && settings.is_mapping() {
             settings = settings.patched(&without_key);

@@ -36,7 +36,7 @@ pub fn read<T: DeserializeOwned>(
 /// Reads the first document of `text`.
 pub fn read_text<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
     let tree = yaml::parse(text).map_err(de::Error::custom)?;
-    read(tree.documents().elements().find(|document| !document.is_null()).unwrap_or_default(), &[])
+    read(tree.filled_documents().next().unwrap_or_default(), &[])
 }
 
 impl ReadError {

@@ -10,41 +10,61 @@ mod secret;
 use sha2::{Digest as _, Sha256};
 
 pub use canonical::{canonical, canonical_with};
-pub use payload::{Content, Payload};
+pub use payload::{Content, Payload, SOPS_PREFIX};
 pub use secret::SecretDigests;
 
 /// A SHA-256 hash, or a digest of the same size.
 pub type Digest = [u8; 32];
 
 /// Fields to hash together. Each goes in after its length, so no two lists of fields are alike.
-#[derive(Default)]
 pub struct Fields {
     hasher: Sha256,
     /// Most fields are a few bytes, and the hasher is much faster on long runs.
-    pending: Vec<u8>,
+    pending: [u8; PENDING_BYTES],
+    filled: usize,
 }
 
-const PENDING_BYTES: usize = 8 << 10;
+const PENDING_BYTES: usize = 512;
+
+impl Default for Fields {
+    fn default() -> Self {
+        Self { hasher: Sha256::new(), pending: [0; PENDING_BYTES], filled: 0 }
+    }
+}
 
 impl Fields {
     /// Starts with a label, which keeps the hashes made for different purposes apart.
+    #[inline]
     pub fn labelled(label: &str) -> Self {
-        let mut fields = Self { hasher: Sha256::new(), pending: Vec::with_capacity(256) };
+        let mut fields = Self::default();
         fields.push(label);
         fields
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, field: impl AsRef<[u8]>) -> &mut Self {
         let field = field.as_ref();
         // The input limit keeps every length within 32 bits.
-        self.pending.extend_from_slice(&(field.len() as u32).to_be_bytes());
-        self.pending.extend_from_slice(field);
-        if self.pending.len() >= PENDING_BYTES {
-            self.hasher.update(&self.pending);
-            self.pending.clear();
-        }
+        self.add(&(field.len() as u32).to_be_bytes());
+        self.add(field);
         self
+    }
+
+    #[inline(always)]
+    fn add(&mut self, bytes: &[u8]) {
+        match self.pending.get_mut(self.filled..self.filled + bytes.len()) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.filled += bytes.len();
+            }
+            None => self.flush_with(bytes),
+        }
+    }
+
+    #[inline(never)]
+    fn flush_with(&mut self, bytes: &[u8]) {
+        self.hasher.update(&self.pending[..std::mem::take(&mut self.filled)]);
+        self.hasher.update(bytes);
     }
 
     /// Adds the distinct members of a set, in sorted order.
@@ -56,12 +76,12 @@ impl Fields {
     }
 
     pub fn hash(&self) -> Digest {
-        self.hasher.clone().chain_update(&self.pending).finalize().into()
+        self.hasher.clone().chain_update(&self.pending[..self.filled]).finalize().into()
     }
 
     /// The hash as an annotation's value.
     pub fn checksum(&self) -> String {
-        format!("v1:{}", hex::encode(self.hash()))
+        ["v1:", &hex::encode(self.hash())].concat()
     }
 }
 

@@ -183,7 +183,8 @@ fn content<'e>(
     Content::of(&fields, is_plaintext)
 }
 
-const SOPS_PREFIX: &str = "ENC[";
+/// How SOPS starts an encrypted value.
+pub const SOPS_PREFIX: &str = "ENC[";
 
 fn is_ciphertext(value: &[u8], object: &Object) -> bool {
     object.protection() == Some(Protection::Encrypted) && value.starts_with(SOPS_PREFIX.as_bytes())

@@ -49,23 +49,23 @@ impl<'a> Build<'a> {
             Some((index, list)) => (Some(index), list_items(list)?),
             None => (None, self.tree.documents()),
         };
-        let found = parallel::flat_map(items.elements().enumerate(), |(index, item)| {
-            let mut found = Vec::with_capacity(1);
-            let place = above.into_iter().chain([index]).collect();
-            let collected = if above.is_some() && !item.is_mapping() && !item.is_null() {
-                Err(at_line(item, format!("an item is {}; make it an object", item.shape())))
-            } else {
-                collect(Object::read(item, item, place, None), &mut found)
-            };
-            found.into_iter().map(Ok).chain(collected.err().map(Err))
-        });
-        self.objects = found.into_iter().collect::<Result<_, _>>()?;
+        self.objects = parallel::try_flat_map(items.elements().enumerate(), |(index, item)| {
+            if above.is_some() && !item.is_mapping() && !item.is_null() {
+                return Err(at_line(
+                    item,
+                    format!("an item is {}; make it an object", item.shape()),
+                ));
+            }
+            let (place, mut found) =
+                (above.into_iter().chain([index]).collect(), Vec::with_capacity(1));
+            collect(Object::read(item, item, place, None), &mut found).map(|()| found)
+        })?;
         Ok(())
     }
 
-    /// The documents of the input, as a sequence.
-    pub fn documents(&self) -> Value<'a> {
-        self.tree.documents()
+    /// The documents of the input, short of empty ones.
+    pub fn documents(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        self.tree.filled_documents()
     }
 
     /// The whole input.
@@ -77,6 +77,10 @@ impl<'a> Build<'a> {
         self.resource_list.map(|(_, list)| list.get("functionConfig")).unwrap_or_default()
     }
 
+    pub fn is_under_kustomize(&self) -> bool {
+        self.objects.first().is_some_and(host::is_under_kustomize)
+    }
+
     /// Whether kpt's selectors may have hidden some objects.
     pub fn is_narrowed(&self) -> bool {
         self.objects.first().is_some_and(host::is_selected_by_kpt)
@@ -84,22 +88,22 @@ impl<'a> Build<'a> {
 
     /// Keeps edits off the ConfigMap that configures this run: kpt lists it among the items.
     pub fn protect_config(&mut self, config: Value) {
-        let name = config.get("metadata").get("name").text();
+        let (name, data) = (config.get("metadata").get("name").text(), config.get("data"));
+        if !data.is_mapping() {
+            return;
+        }
         for object in self.objects.iter_mut().filter(|object| object.is("", "ConfigMap")) {
-            if config.get("data").is_mapping()
-                && Some(object.name()) == name
-                && object.root().get("data").same_as(config.get("data"))
-            {
+            if Some(object.name()) == name && object.root().get("data").same_as(data) {
                 object.protection = Some(Protection::Local);
             }
         }
     }
 
     /// Adds a ConfigMap after the last item, document, or member of a lone List.
-    pub fn add_config_map(&mut self, mut patch: Patch) {
+    pub fn add_config_map(&mut self, patch: &Patch) {
         let (api_version, kind) = ("v1", "ConfigMap");
-        patch.put(&["apiVersion".into()], api_version.into());
-        patch.put(&["kind".into()], kind.into());
+        let types = [("apiVersion", api_version), ("kind", kind)];
+        let patch = patch.with(types.map(|(key, text)| (Path::of(&[key]), text.into())).into());
         let documents = self.tree.documents();
         let count = documents.elements().count();
         let lone_list = documents
@@ -118,6 +122,7 @@ impl<'a> Build<'a> {
             place,
             item,
             api_version,
+            group: "",
             kind,
             protection: None,
         });
@@ -144,7 +149,7 @@ fn list_items(list: Value) -> Result<Value, Diagnostic> {
 
 /// Adds `object`, or the members if it is a List.
 fn collect<'a>(object: Object<'a>, to: &mut Vec<Object<'a>>) -> Result<(), Diagnostic> {
-    if is_resource_list(object.written) {
+    if object.kind == "ResourceList" && is_resource_list(object.written) {
         return Err(at_line(
             object.written,
             "a ResourceList must be the whole input; pass it alone",
@@ -176,9 +181,10 @@ fn collect<'a>(object: Object<'a>, to: &mut Vec<Object<'a>>) -> Result<(), Diagn
 
 /// A custom kind can end in `List` too, and have `items` that are not objects.
 fn is_list(object: &Object) -> bool {
-    let items = object.written.get("items");
-    let holds_objects = || items.elements().all(|member| member.get("metadata").is_mapping());
-    object.kind == "List" || object.kind.ends_with("List") && items.is_sequence() && holds_objects()
+    let is_object = |member: Value| member.get("metadata").is_mapping();
+    let holds_objects = |items: Value| items.is_sequence() && items.elements().all(is_object);
+    object.kind == "List"
+        || object.kind.ends_with("List") && holds_objects(object.written.get("items"))
 }
 
 impl<'a> Object<'a> {
@@ -186,12 +192,14 @@ impl<'a> Object<'a> {
         // The API server leaves these out of the members of a typed list.
         let (list_version, member_kind) =
             list.map_or(("", ""), |list| (list.api_version, list.kind.trim_end_matches("List")));
+        let api_version = written.get("apiVersion").text().unwrap_or(list_version);
         Self {
             written,
             patch: Patch::default(),
             place,
             item,
-            api_version: written.get("apiVersion").text().unwrap_or(list_version),
+            api_version,
+            group: api_version.split_once('/').map_or("", |(group, _)| group),
             kind: written.get("kind").text().unwrap_or(member_kind),
             protection: list.and_then(|list| list.protection).or(Protection::claimed_by(written)),
         }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::{Object, host, keys};
-use crate::yaml::{self, Patch, Path};
+use crate::yaml::{self, Leaf, Patch, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -103,7 +103,7 @@ impl Diagnostic {
             fields.push(("resourceRef", Patch::mapping(resource)));
             fields.push(("field", Patch::mapping([("path", optional(&subject.field))])));
             fields.extend(subject.file.as_ref().map(|(path, index)| {
-                let index = index.map(Patch::Number).unwrap_or_default();
+                let index = index.map(|index| Leaf::Number(index).into()).unwrap_or_default();
                 ("file", Patch::mapping([("path", path.as_str().into()), ("index", index)]))
             }));
         }

@@ -1,7 +1,7 @@
 //! What kustomize, kpt and Helm write on objects while they pass them around.
 
 use super::{Object, names};
-use crate::yaml::Value;
+use crate::yaml::{BOM, Value};
 
 const INTERNAL: &str = "internal.config.kubernetes.io/";
 
@@ -19,16 +19,18 @@ const INDEX: [&str; 2] = ["internal.config.kubernetes.io/index", "config.kuberne
 ///
 /// The build checksum leaves these out, so this list is as frozen as it is.
 pub fn is_bookkeeping(key: &str) -> bool {
-    [INTERNAL, "internal.config.k8s.io/", "internal.kpt.dev/"].iter().any(|p| key.starts_with(p))
-        || [
-            KUSTOMIZE_ID,
-            HELM_FILE,
-            PATH[1],
-            INDEX[1],
-            "config.k8s.io/id",
-            "alpha.config.kubernetes.io/transformations",
-        ]
-        .contains(&key)
+    key.starts_with(INTERNAL)
+        || key.starts_with("internal.config.k8s.io/")
+        || key.starts_with("internal.kpt.dev/")
+        || key == PATH[1]
+        || key == INDEX[1]
+        || matches!(
+            key,
+            KUSTOMIZE_ID
+                | HELM_FILE
+                | "config.k8s.io/id"
+                | "alpha.config.kubernetes.io/transformations"
+        )
 }
 
 pub fn is_under_kustomize(object: &Object) -> bool {
@@ -67,7 +69,7 @@ pub fn helm_template<'a>(object: &'a Object, input: &'a str) -> Option<&'a str> 
 
 fn source_comment<'a>(document: Value, input: &'a str) -> Option<&'a str> {
     let above = input.get(..document.span()?.start)?.trim_end_matches(' ').strip_suffix('\n')?;
-    let lines = above.lines().rev().map(|line| line.trim_start_matches('\u{feff}').trim());
+    let lines = above.lines().rev().map(|line| line.trim_start_matches(BOM).trim());
     let comments = lines.take_while(|line| line.is_empty() || line.starts_with('#'));
     // Helm's is the topmost: the template's own comments follow it.
     comments.filter_map(|line| line.strip_prefix("# Source: ")).last()
@@ -77,6 +79,11 @@ fn source_comment<'a>(document: Value, input: &'a str) -> Option<&'a str> {
 /// hold these.
 pub fn previous_names<'a>(object: &'a Object) -> impl Iterator<Item = &'a str> {
     list(object.annotation("internal.config.kubernetes.io/previousNames"))
+}
+
+/// The namespaces that the object had before kustomize set its own.
+pub fn previous_namespaces<'a>(object: &'a Object) -> impl Iterator<Item = &'a str> {
+    list(object.annotation("internal.config.kubernetes.io/previousNamespaces"))
 }
 
 /// Whether a reference to `name` means this object, now or once kustomize has fixed it.

@@ -14,6 +14,7 @@ pub struct Object<'a> {
     /// What the host took for one object: this, or the List that it is in.
     pub(super) item: Value<'a>,
     pub(super) api_version: &'a str,
+    pub(super) group: &'a str,
     pub(super) kind: &'a str,
     pub(super) protection: Option<Protection>,
 }
@@ -73,13 +74,14 @@ impl<'a> Object<'a> {
 
     /// Empty for the core group.
     pub fn group(&self) -> &'a str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
+        self.group
     }
 
     pub fn kind(&self) -> &'a str {
         self.kind
     }
 
+    #[inline]
     pub fn is(&self, group: &str, kind: &str) -> bool {
         self.kind == kind && self.group() == group
     }
@@ -139,7 +141,7 @@ impl<'a> Object<'a> {
     }
 
     /// The change from the input that makes `path` hold the string `text`, or nothing.
-    pub fn change_at(&self, path: &Path, text: Option<String>) -> Result<Patch, Diagnostic> {
+    pub fn change_at(&self, path: &Path, text: Option<&str>) -> Result<Patch, Diagnostic> {
         Patch::change_at(self.written, path, text).map_err(|error| {
             let field = Path(path.iter().take(error.depth).cloned().collect());
             Diagnostic::error(format_args!("{error}; correct the field")).about(self, &field)
@@ -147,14 +149,15 @@ impl<'a> Object<'a> {
     }
 
     /// Takes back the edits to the `restored` fields, and lays `changes` over the rest.
-    pub fn edit(&mut self, restored: &[Path], changes: Patch) {
-        restored.iter().for_each(|field| self.patch.put(field, Patch::default()));
+    pub fn edit(&mut self, restored: Vec<Path<'static>>, changes: Patch) {
+        if !restored.is_empty() {
+            let nothing = std::iter::repeat_with(Patch::default);
+            self.patch = self.patch.with(restored.into_iter().zip(nothing).collect());
+        }
         // A mark that `set` has just written must hold now, as it will on the next run.
         let marks = Protection::claimed_by(Value::default().patched(&changes));
         self.protection = self.protection.or(marks);
-        if !changes.is_empty() {
-            self.patch.merge(changes);
-        }
+        self.patch.merge(changes);
     }
 
     pub fn pending(&self) -> &Patch {

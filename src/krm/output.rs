@@ -2,27 +2,23 @@
 
 use foldhash::HashSet;
 
-use super::{Build, Diagnostic, host};
-use crate::yaml::{self, Entry, Patch, Spliced, Step, Value};
+use super::{Build, Diagnostic, Object, host};
+use crate::yaml::{self, Edit, Entry, Patch, Path, Spliced, Step, Value};
 
 impl<'a> Build<'a> {
     /// The input with all edits, and for a ResourceList with `results`.
     pub fn into_edited(mut self, results: &[Diagnostic]) -> Spliced<'a> {
-        let mut patch = self.results_patch(results);
-        let mut path = Vec::new();
-        for object in self.objects.iter_mut().filter(|object| !object.patch.is_empty()) {
-            path.clear();
-            path.extend(
-                object.place.iter().flat_map(|&index| ["items".into(), Step::Index(index)]),
-            );
-            patch.put(&path[1..], std::mem::take(&mut object.patch));
-        }
-        yaml::splice(self.tree, &patch, &|entry, at| self.is_own_bookkeeping(entry, at))
+        let take = |object: &mut Object| std::mem::take(&mut object.patch);
+        let patches: Vec<Patch> = self.objects.iter_mut().map(take).collect();
+        let edited = self.objects.iter().zip(patches).filter(|(_, patch)| !patch.is_empty());
+        let edits = edited.map(|(object, patch)| (path_to(&object.place), patch));
+        let omit = |entry: &Entry, at| self.is_own_bookkeeping(entry, at);
+        yaml::splice_each(self.tree, edits.chain(self.results_edit(results)), &omit)
     }
 
     /// The input as it came, and for a ResourceList with `results`.
     pub fn unedited(&self, results: &[Diagnostic]) -> Spliced<'a> {
-        yaml::splice(self.tree, &self.results_patch(results), &|_, _| false)
+        yaml::splice_each(self.tree, self.results_edit(results).into_iter(), &|_, _| false)
     }
 
     pub fn is_resource_list(&self) -> bool {
@@ -30,23 +26,20 @@ impl<'a> Build<'a> {
     }
 
     /// Adds to the results of earlier functions those that are not there yet.
-    fn results_patch(&self, results: &[Diagnostic]) -> Patch {
-        let mut patch = Patch::default();
-        let Some((index, list)) = self.resource_list else { return patch };
+    fn results_edit(&self, results: &[Diagnostic]) -> Option<Edit> {
+        let (index, list) = self.resource_list?;
         let as_json = |result: Value| serde_json::to_string(&result).unwrap_or_default();
         let earlier = list.get("results");
         if !earlier.is_sequence() && !earlier.is_null() {
-            return patch;
+            return None;
         }
         let known: HashSet<String> = earlier.elements().map(as_json).collect();
         let is_new = |result: &Patch| {
             known.is_empty() || !known.contains(&as_json(Value::default().patched(result)))
         };
         let added = results.iter().map(Diagnostic::to_result).filter(is_new);
-        for (position, result) in (earlier.elements().count()..).zip(added) {
-            patch.put(&[index.into(), "results".into(), position.into()], result);
-        }
-        patch
+        let paths = (earlier.elements().count()..).map(|position| Path(vec![position.into()]));
+        Some((Path(vec![index.into(), "results".into()]), Patch::of(paths.zip(added).collect())))
     }
 
     /// kpt adds its annotations to an anchored `annotations` like to any other, and takes them
@@ -55,10 +48,14 @@ impl<'a> Build<'a> {
         let Some(written) = entry.value.span().filter(|_| host::is_bookkeeping(entry.key)) else {
             return false;
         };
-        let has_ended = |object: &super::Object| {
-            object.item.span().is_some_and(|span| span.end <= written.start)
-        };
+        let has_ended =
+            |object: &Object| object.item.span().is_some_and(|span| span.end <= written.start);
         let holder = self.objects.get(self.objects.partition_point(has_ended));
         holder.and_then(|object| object.item.span()).is_some_and(|span| copied_to <= span.end)
     }
+}
+
+/// The path of the object at `place`, from the sequence of documents.
+fn path_to(place: &[usize]) -> Path<'static> {
+    Path(place.iter().flat_map(|&index| ["items".into(), Step::Index(index)]).skip(1).collect())
 }

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use crate::config::{self, Assignment, Carrier, Spec};
 use crate::digest::SecretDigests;
-use crate::krm::{Build, Diagnostic, Severity, host};
+use crate::krm::{Build, Diagnostic, Severity};
 use crate::references::Table;
 use crate::transformers::{self, Context, Transformer};
 pub use crate::transformers::{Outside, origin::Checkout};
@@ -81,7 +81,7 @@ impl<'r, 'a> Run<'r, 'a> {
         let from_host = Some(build.function_config())
             .filter(|&document| request.arguments.is_empty() || config::is_config(document));
         let document = request.config.or(from_host).unwrap_or_default();
-        let from_kustomize = build.objects.first().is_some_and(host::is_under_kustomize);
+        let from_kustomize = build.is_under_kustomize();
         let carrier =
             request.config.map_or(Carrier::FunctionConfig { from_kustomize }, |_| Carrier::File);
         let mut spec = config::load(document, carrier, request.arguments)?;

@@ -1,9 +1,10 @@
 //! The key for digests of Secrets, from wherever the config says it is.
 
 use crate::config::{SecretKey, SecretKeyRef, Spec};
-use crate::digest::Payload;
+use crate::digest::{Payload, SOPS_PREFIX};
 use crate::krm::{Build, Diagnostic, host};
 use crate::transformers::Outside;
+use crate::yaml::BOM;
 
 /// `None` where the config names no key.
 pub fn find(spec: &Spec, outside: &Outside, build: &Build) -> Result<Option<Vec<u8>>, Diagnostic> {
@@ -21,7 +22,9 @@ pub fn find(spec: &Spec, outside: &Outside, build: &Build) -> Result<Option<Vec<
             let mut values: Vec<_> =
                 secrets.filter_map(|secret| Payload::read(secret).0.remove(key.as_str())).collect();
             values.dedup();
-            if values.len() > 1 || values.iter().any(|value| value.starts_with(b"ENC[")) {
+            if values.len() > 1
+                || values.iter().any(|value| value.starts_with(SOPS_PREFIX.as_bytes()))
+            {
                 return Err(Diagnostic::error(format_args!(
                     "config: secretKey: Secret {name} is encrypted, or is there twice with different values; give one plain key"
                 )));
@@ -32,7 +35,7 @@ pub fn find(spec: &Spec, outside: &Outside, build: &Build) -> Result<Option<Vec<
     // Editors and `echo` put these around a key, and one key must give one checksum.
     let key = key
         .as_deref()
-        .map(|key| key.strip_prefix("\u{feff}".as_bytes()).unwrap_or(key).trim_ascii_end());
+        .map(|key| key.strip_prefix(BOM.to_string().as_bytes()).unwrap_or(key).trim_ascii_end());
     let key = key.filter(|key| !key.is_empty()).map(Vec::from);
     key.map(Some).ok_or_else(|| {
         Diagnostic::error(format_args!(

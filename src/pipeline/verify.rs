@@ -7,13 +7,13 @@ use crate::parallel;
 use crate::references::{Authority, Resolution};
 use crate::transformers::Context;
 use crate::transformers::config_checksum::{Consumers, Exclusion, Use};
-use crate::yaml::{Change, Patch, Path, Value};
+use crate::yaml::{Change, PatchRef, Path, Value};
 
 /// An error for each edited `annotations` that the API server would refuse as too large.
 pub fn annotation_sizes(objects: &[Object]) -> Vec<Diagnostic> {
     let edited = objects.iter().filter(|object| !object.pending().is_empty());
     parallel::flat_map(edited, |object| {
-        let (field, bytes) = oversized(object.root(), object.pending())?;
+        let (field, bytes) = oversized(object.root(), object.pending().view())?;
         let message = format!(
             "the annotations would take {bytes} bytes, over the limit of {MAX_ANNOTATION_BYTES}; shorten or remove some"
         );
@@ -21,23 +21,24 @@ pub fn annotation_sizes(objects: &[Object]) -> Vec<Diagnostic> {
     })
 }
 
-fn oversized<'a>(value: Value, edits: &'a Patch) -> Option<(Path<'a>, usize)> {
-    edits.children().iter().filter(|(_, inner)| !inner.children().is_empty()).find_map(
-        |(step, inner)| {
-            let child = value.step(step);
-            if step.as_key() == Some("annotations") {
-                let entries = child.entries_where(|key| !host::is_bookkeeping(key));
-                let bytes = entries
-                    .iter()
-                    .map(|entry| entry.key.len() + entry.value.text().map_or(0, str::len))
-                    .sum();
-                return (bytes > MAX_ANNOTATION_BYTES).then(|| (Path(vec![step.clone()]), bytes));
-            }
-            let (mut field, bytes) = oversized(child, inner)?;
-            field.0.insert(0, step.clone());
-            Some((field, bytes))
-        },
-    )
+fn oversized<'a>(value: Value, edits: PatchRef<'a>) -> Option<(Path<'a>, usize)> {
+    if value.text_bound() <= MAX_ANNOTATION_BYTES {
+        return None;
+    }
+    edits.children().filter(|(_, inner)| inner.leaf().is_none()).find_map(|(step, inner)| {
+        let child = value.step(&step);
+        if step.as_key() == Some("annotations") {
+            let entries = child.entries_where(|key| !host::is_bookkeeping(key));
+            let bytes = entries
+                .iter()
+                .map(|entry| entry.key.len() + entry.value.text().map_or(0, str::len))
+                .sum();
+            return (bytes > MAX_ANNOTATION_BYTES).then(|| (Path(vec![step]), bytes));
+        }
+        let (mut field, bytes) = oversized(child, inner)?;
+        field.0.insert(0, step);
+        Some((field, bytes))
+    })
 }
 
 /// For `strict`: an error for each required source or key that the input does not have.

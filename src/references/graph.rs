@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::kapp::{self, TemplateRule};
 use super::{Authority, Reference, Source, SourceKind, Table, reference};
@@ -18,14 +18,8 @@ pub struct Graph<'a> {
     table: &'a Table,
     kapp_rules: Vec<TemplateRule>,
     sources: Vec<Source<'a>>,
-    candidates: HashMap<&'a str, Vec<Candidates>>,
-}
-
-/// The sources of one kind that answer to one name in one way.
-struct Candidates {
-    how: (Naming, SourceKind),
-    /// Sorted by namespace.
-    ids: Vec<usize>,
+    /// The ids of the sources that answer to each name, sorted by namespace.
+    candidates: HashMap<(Naming, SourceKind), HashMap<&'a str, Vec<usize>>>,
 }
 
 /// How a source comes to answer to a name.
@@ -63,41 +57,21 @@ impl<'g> Resolution<'g> {
 
 impl<'a> Graph<'a> {
     pub fn new(table: &'a Table, objects: &'a [Object<'a>]) -> Result<Self, Diagnostic> {
-        let found = parallel::flat_map(objects.iter().enumerate(), |(index, object)| {
-            let sources =
-                if object.is_deployed() { table.sources(index, object) } else { Vec::new() };
-            let rules = kapp::template_rules(object);
-            let has_any = !sources.is_empty() || !rules.as_ref().is_ok_and(Vec::is_empty);
-            has_any.then_some((sources, rules))
-        });
-        let mut kapp_rules = Vec::new();
-
-        let mut sources: Vec<Source> = Vec::new();
-        let mut identities = HashMap::default();
-        for (provided, rules) in found {
-            kapp_rules.extend(rules?);
-            for mut source in provided {
-                let identity = (source.kind, source.namespace, source.name);
-                source.id = *identities.entry(identity).or_insert(sources.len());
-                match sources.get_mut(source.id) {
-                    Some(repeated) => repeated.providers.extend(source.providers),
-                    None => sources.push(source),
-                }
-            }
-        }
+        let kapp_rules = parallel::try_flat_map(objects, kapp::template_rules)?;
+        let deployed = objects.iter().enumerate().filter(|(_, object)| object.is_deployed());
+        let mut sources =
+            parallel::flat_map(deployed, |(index, object)| table.sources(index, object));
+        merge_repeats(&mut sources);
 
         let mut by_namespace: Vec<&Source> = sources.iter().collect();
         by_namespace.sort_by_key(|source| source.namespace);
-        let mut candidates: HashMap<_, Vec<Candidates>> = HashMap::default();
-        for source in by_namespace {
-            for (naming, name) in names_of(source) {
-                let (how, known) = ((naming, source.kind), candidates.entry(name).or_default());
-                match known.iter_mut().find(|candidates| candidates.how == how) {
-                    Some(Candidates { ids, .. }) if ids.last() == Some(&source.id) => {}
-                    Some(Candidates { ids, .. }) => ids.push(source.id),
-                    None => known.push(Candidates { how, ids: vec![source.id] }),
-                }
-            }
+        let names = parallel::flat_map(by_namespace, |source| {
+            names_of(source).map(|(naming, name)| ((naming, source.kind), name, source.id))
+        });
+        let mut candidates = HashMap::<_, HashMap<_, Vec<usize>>>::new();
+        for (how, name, id) in names {
+            let ids = candidates.entry(how).or_default().entry(name).or_default();
+            ids.extend((ids.last() != Some(&id)).then_some(id));
         }
         Ok(Self { table, kapp_rules, sources, candidates })
     }
@@ -156,16 +130,16 @@ impl<'a> Graph<'a> {
             names::without_hash_suffix(name).map(|base| (Naming::Base, base)),
             reference.is_in_our_list().then_some((Naming::Unsuffixed, name)),
         ];
-        let candidates = lookups.into_iter().flatten().filter_map(|(naming, name)| {
-            let known = self.candidates.get(name)?;
-            known.iter().find(|known| known.how == (naming, reference.kind))
+        let candidates = lookups.map(|lookup| {
+            let (naming, name) = lookup?;
+            Some((naming, self.candidates.get(&(naming, reference.kind))?.get(name)?))
         });
         let mut elsewhere = None;
         // Those that state the same namespace come first, and then those that may turn out to be in it.
         for is_certain in [true, false] {
-            for Candidates { ids, how: (naming, _) } in candidates.clone() {
+            for (naming, ids) in candidates.into_iter().flatten() {
                 // kustomize takes no namespace for `default`, and otherwise leaves the old name.
-                let needs_kustomize = *naming == Naming::Previous && !reference.is_in_our_list();
+                let needs_kustomize = naming == Naming::Previous && !reference.is_in_our_list();
                 let near = match (is_certain, namespace) {
                     (true, _) => self.within(ids, namespace),
                     (false, None) if needs_kustomize => self.within(ids, Some("default")),
@@ -209,6 +183,20 @@ impl<'a> Graph<'a> {
         }
         ids.into()
     }
+}
+
+/// Makes one source of those that repeat an identity, and numbers the sources.
+fn merge_repeats(sources: &mut Vec<Source>) {
+    let (mut ids, mut repeats) = (HashMap::with_capacity(sources.len()), Vec::new());
+    sources.retain_mut(|source| {
+        let next_id = ids.len();
+        source.id = *ids.entry((source.kind, source.namespace, source.name)).or_insert(next_id);
+        if source.id != next_id {
+            repeats.push((source.id, std::mem::take(&mut source.providers)));
+        }
+        source.id == next_id
+    });
+    repeats.into_iter().for_each(|(id, providers)| sources[id].providers.extend(providers));
 }
 
 fn names_of<'s, 'a>(source: &'s Source<'a>) -> impl Iterator<Item = (Naming, &'a str)> + 's {

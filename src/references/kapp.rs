@@ -59,16 +59,15 @@ struct ObjectReference {
 
 /// The rules in `object`, if it is a Config or the labelled ConfigMap of one.
 pub fn template_rules(object: &Object) -> Result<Vec<TemplateRule>, Diagnostic> {
+    let text = config_text(object);
+    let has_config = text.is_some() || object.is("kapp.k14s.io", "Config");
     // Our own rules come from the table, and would outlive the entries that they came from.
-    if object.annotations().get(keys::IGNORE).is_true() || is_generated(object) {
+    if !has_config || object.annotations().get(keys::IGNORE).is_true() || is_generated(object) {
         return Ok(Vec::new());
     }
-    let (config, field) = if object.is("kapp.k14s.io", "Config") {
-        (config::read::<Config>(object.root(), &[]), Path::default())
-    } else if let Some(text) = config_text(object) {
-        (config::read_text(text), Path::of(&["data", CONFIG_KEY]))
-    } else {
-        return Ok(Vec::new());
+    let (config, field) = match text {
+        Some(text) => (config::read_text(text), Path::of(&["data", CONFIG_KEY])),
+        None => (config::read::<Config>(object.root(), &[]), Path::default()),
     };
     let config = config.map_err(|error| {
         Diagnostic::error(format_args!("invalid kapp Config: {error}")).about(object, &field)

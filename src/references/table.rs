@@ -9,6 +9,7 @@ use super::rule::{ProducerRule, ReferenceRule};
 use super::{Pattern, Rollout, Rule, Segment, SourceKind};
 use crate::config::{self, ReadError, Spec};
 use crate::krm::{Diagnostic, Object};
+use crate::parallel;
 
 static BUILT_IN: LazyLock<Result<Vec<Rule>, ReadError>> =
     LazyLock::new(|| config::read_text(include_str!("table.yaml")));
@@ -58,6 +59,11 @@ pub struct Table {
 }
 
 impl Table {
+    /// Lets another core read the built-in rules while this one waits for the input.
+    pub fn read_ahead() {
+        parallel::start(|| _ = LazyLock::force(&BUILT_IN));
+    }
+
     /// The built-in rules, then the config's, then the scopes of the CRDs among `objects`.
     pub fn new(spec: &Spec, objects: &[Object]) -> Result<Self, Diagnostic> {
         let built_in = BUILT_IN.as_ref().map_err(Diagnostic::error)?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use super::origin::Checkout;
 use super::{Draft, Outcome};
@@ -55,11 +56,13 @@ impl<'a> Context<'a> {
     ) -> Result<Vec<R>, Diagnostic> {
         let writable =
             self.objects().iter().enumerate().filter(|(_, object)| object.protection().is_none());
-        let results = parallel::flat_map(writable, |(index, object)| {
-            let is_selected = self.is_selected(object, selection);
-            is_selected.then(|| work(Draft::new(index, object)).transpose()).flatten()
-        });
-        results.into_iter().collect()
+        parallel::try_flat_map(writable, |(index, object)| {
+            if self.is_selected(object, selection) {
+                work(Draft::new(index, object))
+            } else {
+                Ok(None)
+            }
+        })
     }
 
     /// Drafts edits to each object that is selected and may be written to.
@@ -71,5 +74,22 @@ impl<'a> Context<'a> {
         let edits =
             self.map_selected(selection, |mut draft| edit(&mut draft).map(|()| draft.finish()))?;
         Ok(Outcome { edits, ..Outcome::default() })
+    }
+
+    /// Like [`Self::edit_selected`], and gathers what `edit` has to say of the build as a whole.
+    pub fn edit_and_gather<I: IntoIterator<Item: Send>>(
+        &self,
+        selection: Selection,
+        edit: impl Fn(&mut Draft<'a>) -> Result<I, Diagnostic> + Sync + Send,
+    ) -> Result<(Outcome, Vec<I::Item>), Diagnostic> {
+        let gathered = Mutex::new(Vec::new());
+        let outcome = self.edit_selected(selection, |draft| {
+            let found = edit(draft)?.into_iter();
+            found.for_each(|finding| parallel::lock(&gathered).push((draft.index(), finding)));
+            Ok(())
+        })?;
+        let mut gathered = std::mem::take(&mut *parallel::lock(&gathered));
+        gathered.sort_by_key(|&(index, _)| index);
+        Ok((outcome, gathered.into_iter().map(|(_, finding)| finding).collect()))
     }
 }

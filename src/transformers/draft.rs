@@ -3,7 +3,7 @@
 use crate::krm::{Build, Diagnostic, Object, annotation_path};
 use crate::parallel;
 use crate::references::{Pod, Refusal, Workload};
-use crate::yaml::{Patch, Path, Step};
+use crate::yaml::{Edit, Patch, Path, Step};
 
 /// All that one transformer does.
 #[derive(Default)]
@@ -16,10 +16,15 @@ pub struct Outcome {
 }
 
 /// What one transformer does to one object.
-#[derive(Default)]
 pub struct Edits {
     index: usize,
     patch: Patch,
+    rare: Option<Box<Rare>>,
+}
+
+/// What few objects have. It is kept apart since there are edits for each.
+#[derive(Default)]
+struct Rare {
     /// Fields that go back to what the input has, undoing an earlier transformer's edit.
     restored: Vec<Path<'static>>,
     diagnostics: Vec<Diagnostic>,
@@ -28,33 +33,31 @@ pub struct Edits {
 /// Collects the edits to one object.
 pub struct Draft<'a> {
     pub object: &'a Object<'a>,
-    edits: Edits,
+    index: usize,
+    changes: Vec<Edit>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(index: usize, object: &'a Object<'a>) -> Self {
-        Self { object, edits: Edits { index, ..Edits::default() } }
+        Self { object, index, changes: Vec::new(), diagnostics: Vec::new() }
     }
 
     /// The object's position in the build.
     pub fn index(&self) -> usize {
-        self.edits.index
+        self.index
     }
 
     /// A later edit of a field overrides an earlier one.
-    fn edit(&mut self, field: Path, text: Option<String>) {
+    fn edit(&mut self, field: Path, text: Option<&str>) {
         match self.object.change_at(&field, text) {
-            Ok(change) => {
-                let restores = change.is_empty() && self.object.pending().reaches(&field);
-                self.edits.patch.put(&field, change);
-                self.edits.restored.extend(restores.then(|| field.into_owned()));
-            }
+            Ok(change) => self.changes.push((field.into_owned(), change)),
             Err(error) => self.report(error),
         }
     }
 
-    pub fn set(&mut self, field: Path, text: impl Into<String>) {
-        self.edit(field, Some(text.into()));
+    pub fn set(&mut self, field: Path, text: impl AsRef<str>) {
+        self.edit(field, Some(text.as_ref()));
     }
 
     pub fn remove(&mut self, field: Path) {
@@ -62,7 +65,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Sets one of the object's own annotations.
-    pub fn annotate(&mut self, key: impl Into<Step<'static>>, value: impl Into<String>) {
+    pub fn annotate(&mut self, key: impl Into<Step<'static>>, value: impl AsRef<str>) {
         self.set(annotation_path(key), value);
     }
 
@@ -75,14 +78,8 @@ impl<'a> Draft<'a> {
 
     /// Sets or removes an annotation on a pod template, unless the API server would then refuse
     /// the object.
-    pub fn annotate_pod(
-        &mut self,
-        workload: &Workload,
-        pod: &Pod,
-        key: &str,
-        value: Option<String>,
-    ) {
-        let is_as_wanted = || pod.annotations().get(key).stored_text() == value.as_deref();
+    pub fn annotate_pod(&mut self, workload: &Workload, pod: &Pod, key: &str, value: Option<&str>) {
+        let is_as_wanted = || pod.annotations().get(key).stored_text() == value;
         match workload.refusal(self.object, pod) {
             Some(Refusal::Immutable) => {}
             Some(Refusal::NamedRevision) if is_as_wanted() => {}
@@ -100,13 +97,20 @@ impl<'a> Draft<'a> {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.edits.diagnostics.push(diagnostic);
+        self.diagnostics.push(diagnostic);
     }
 
     /// `None` if there is nothing to do or say.
     pub fn finish(self) -> Option<Edits> {
-        let Edits { patch, restored, diagnostics, .. } = &self.edits;
-        (!patch.is_empty() || !restored.is_empty() || !diagnostics.is_empty()).then_some(self.edits)
+        let Self { object, index, changes, diagnostics } = self;
+        let taken_back = changes
+            .iter()
+            .filter(|(field, change)| change.is_empty() && object.pending().reaches(field));
+        let restored: Vec<_> = taken_back.map(|(field, _)| field.clone()).collect();
+        let is_rare = !restored.is_empty() || !diagnostics.is_empty();
+        let rare = is_rare.then(|| Box::new(Rare { restored, diagnostics }));
+        let patch = if changes.is_empty() { Patch::default() } else { Patch::of(changes) };
+        (is_rare || !patch.is_empty()).then_some(Edits { index, patch, rare })
     }
 }
 
@@ -117,11 +121,12 @@ impl Outcome {
         let paired = build.objects.iter_mut().enumerate().filter_map(|(index, object)| {
             Some((object, edits.next_if(|edits| edits.index == index)?))
         });
-        let mut reported = parallel::flat_map(paired, |(object, edits)| {
-            object.edit(&edits.restored, edits.patch);
-            edits.diagnostics
+        let mut reported = parallel::flat_map(paired, |(object, Edits { patch, rare, .. })| {
+            let Rare { restored, diagnostics } = rare.map(|rare| *rare).unwrap_or_default();
+            object.edit(restored, patch);
+            diagnostics
         });
-        if let Some(config_map) = self.new_config_map {
+        if let Some(config_map) = &self.new_config_map {
             build.add_config_map(config_map);
         }
         reported.extend(self.diagnostics);

@@ -26,9 +26,8 @@ impl Transformer for Vec<Set> {
                 for (AnnotationKey(key), value) in &entry.annotations {
                     draft.set(annotation_path(key.as_str()), value);
                     places.iter().for_each(|place| draft.set(place.join(key.as_str()), value));
-                    pods.clone().for_each(|pod| {
-                        draft.annotate_pod(&workload, pod, key, Some(value.clone()))
-                    });
+                    pods.clone()
+                        .for_each(|pod| draft.annotate_pod(&workload, pod, key, Some(value)));
                 }
             }
             Ok(())

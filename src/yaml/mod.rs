@@ -4,7 +4,9 @@
 //! would, through aliases, merge keys and a [`Patch`] of pending changes. [`splice`] turns the
 //! patch into the fewest text replacements that give that value.
 
+mod common_key;
 mod layout;
+mod node;
 mod parse;
 mod patch;
 mod path;
@@ -14,11 +16,12 @@ mod tree;
 mod value;
 mod write;
 
+pub use layout::BOM;
 pub use parse::{MAX_INPUT_BYTES, ParseError, parse};
-pub use patch::{Change, Patch, ShapeError};
+pub use patch::{Change, Edit, Leaf, Patch, PatchRef, ShapeError};
 pub use path::{Path, Step};
 pub use scalar::Scalar;
-pub use splice::{Spliced, splice};
+pub use splice::{Spliced, splice, splice_each};
 pub use tree::Tree;
 pub use value::{Entry, Value};
 pub use write::{json_to_block, to_block};

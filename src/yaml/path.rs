@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-/// These are on the path of nearly every edit, and need no copy.
-const COMMON_KEYS: [&str; 5] = ["annotations", "items", "metadata", "spec", "template"];
+use super::common_key;
 
 /// One move into a mapping or a sequence.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +23,7 @@ impl Step<'_> {
     pub fn into_owned(self) -> Step<'static> {
         match self {
             Self::Key(key) => {
-                let common = COMMON_KEYS.into_iter().find(|common| *common == key);
+                let common = common_key::number_of(&key).map(common_key::text_of);
                 Step::Key(common.map_or_else(|| key.into_owned().into(), Cow::Borrowed))
             }
             Self::Index(index) => Step::Index(index),

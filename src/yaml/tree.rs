@@ -1,10 +1,12 @@
 //! The span tree: where each node lies in the text.
 //!
-//! Nodes are 16-byte records in document order, and a collection's record is followed by its
+//! Nodes are 12-byte records in document order, and a collection's record is followed by its
 //! descendants. Scalars are slices of the text unless escapes or folding make them differ.
 
-use super::layout;
-use super::scalar::{self, Scalar};
+use foldhash::HashMap;
+
+/// As a record's link: see [`Tree::details`].
+const IN_DETAILS: u16 = u16::MAX;
 
 /// How a node is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,8 @@ pub(super) enum Meaning {
     Binary,
     /// `<<`, which as a key merges other mappings in.
     Merge,
+    /// A key from [`super::common_key`].
+    CommonKey,
     /// A sequence whose elements are in [`Tree::parts`].
     InParts,
 }
@@ -46,15 +50,49 @@ pub(super) enum Meaning {
 pub(super) struct Record {
     pub start: u32,
     pub end: u32,
-    /// A collection's number of descendants, an alias's target, or a scalar's place in
-    /// [`Tree::decoded`] counted from 1.
-    pub link: u32,
+    /// The link of [`Details`], where it fits and there are no others.
+    link: u16,
     pub form: Form,
     pub meaning: Meaning,
+}
+
+/// What a record says of its node besides span and type. For most, that is a small link or nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Details {
+    /// A collection's number of descendants, an alias's target, a common key's number, or another
+    /// scalar's place in [`Tree::decoded`] counted from 1.
+    pub link: u32,
     /// How many of anchor and tag stand before the span.
     pub properties: u8,
     /// Whether an alias points here.
     pub aliased: bool,
+}
+
+impl Record {
+    #[inline]
+    pub fn new(form: Form, start: usize, end: usize) -> Self {
+        let meaning = match form {
+            Form::Plain | Form::Omitted => Meaning::BySpelling,
+            _ => Meaning::AsWritten,
+        };
+        // The input limit keeps offsets within 32 bits.
+        Self { start: start as u32, end: end as u32, link: 0, form, meaning }
+    }
+
+    #[inline]
+    pub fn common_key(&self) -> Option<usize> {
+        (self.meaning == Meaning::CommonKey).then_some(usize::from(self.link))
+    }
+
+    /// For a scalar whose text is simply a slice of the input, the width of each quote around it.
+    #[inline]
+    pub fn quotes_around_slice(&self) -> Option<usize> {
+        match self.form {
+            Form::Plain if self.link == 0 => Some(0),
+            Form::SingleQuoted | Form::DoubleQuoted if self.link == 0 => Some(1),
+            _ => None,
+        }
+    }
 }
 
 /// A parsed stream, or one part of it.
@@ -67,258 +105,53 @@ pub struct Tree<'a> {
     /// The stream, or in a run of `items` the sequence that is its one document.
     pub(super) root: usize,
     pub(super) decoded: Vec<Box<str>>,
+    /// By index, those that do not fit into their records.
+    details: HashMap<usize, Details>,
     /// Runs of one sequence's elements that were parsed in parallel, each under its own root.
     pub(super) parts: Vec<Tree<'a>>,
     /// The bytes that writing out every alias would add, parts included.
     pub(super) expansion: usize,
+    /// Whether there is a `<<`, parts included.
+    pub(super) has_merges: bool,
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn new(text: &'a str, records: Vec<Record>) -> Self {
-        Self { text, records, root: 0, decoded: Vec::new(), parts: Vec::new(), expansion: 0 }
+        let (decoded, details, parts) = Default::default();
+        Self { text, records, root: 0, decoded, details, parts, expansion: 0, has_merges: false }
     }
 
-    pub(super) fn root(&'a self) -> Node<'a> {
-        Node { tree: self, index: self.root }
-    }
-}
-
-/// A node as it is written: an alias is a node of its own, and `<<` is a key like any other.
-#[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
-    tree: &'a Tree<'a>,
-    index: usize,
-}
-
-impl<'a> Node<'a> {
-    #[inline]
-    pub fn record(self) -> &'a Record {
-        &self.tree.records[self.index]
+    /// Whether some nodes count in another place than where they are written.
+    pub(super) fn has_shared_nodes(&self) -> bool {
+        self.expansion > 0 || self.has_merges
     }
 
     #[inline]
-    pub fn form(self) -> Form {
-        self.record().form
-    }
-
-    pub fn start(self) -> usize {
-        self.record().start as usize
-    }
-
-    pub fn end(self) -> usize {
-        self.record().end as usize
-    }
-
-    pub fn line(self) -> usize {
-        layout::line_number(self.tree.text, self.start())
-    }
-
-    /// Tells this node from every other in the stream.
-    pub fn id(self) -> (usize, usize) {
-        (self.start(), self.index)
-    }
-
-    #[inline]
-    pub fn is_mapping(self) -> bool {
-        matches!(self.form(), Form::BlockMapping | Form::FlowMapping)
-    }
-
-    #[inline]
-    pub fn is_sequence(self) -> bool {
-        use Form::{BlockSequence, Documents, FlowSequence, JsonValues};
-        matches!(self.form(), BlockSequence | FlowSequence | Documents | JsonValues)
-    }
-
-    #[inline]
-    pub fn is_collection(self) -> bool {
-        self.is_mapping() || self.is_sequence()
-    }
-
-    pub fn is_merge(self) -> bool {
-        self.record().meaning == Meaning::Merge
-    }
-
-    /// The node that an alias stands for; any other node is itself.
-    #[inline]
-    pub fn resolve(self) -> Self {
-        match self.form() {
-            Form::Alias => Self { index: self.record().link as usize, ..self },
-            _ => self,
+    pub(super) fn details(&self, index: usize) -> Details {
+        match self.records[index].link {
+            IN_DETAILS => self.details_aside(index),
+            link => Details { link: link.into(), ..Details::default() },
         }
     }
 
-    /// A scalar's text, without quotes or escapes. For a collection, which go-yaml allows as a
-    /// key though Kubernetes does not, it is the source.
-    #[inline]
-    pub fn text(self) -> &'a str {
-        let node = self.resolve();
-        let (record, text) = (node.record(), self.tree.text);
-        match record.form {
-            _ if record.link != 0 && !node.is_collection() => {
-                &self.tree.decoded[record.link as usize - 1]
-            }
-            Form::SingleQuoted | Form::DoubleQuoted => {
-                layout::between(text, node.start() + 1, node.end() - 1)
-            }
-            _ => layout::between(text, node.start(), node.end()),
-        }
-    }
-
-    /// Whether [`Self::text`] is `key`. Most keys differ in length, which spares a look at the text.
-    #[inline]
-    pub fn is(self, key: &str) -> bool {
-        let record = self.record();
-        let quotes = match record.form {
-            Form::Plain if record.link == 0 => 0,
-            Form::DoubleQuoted if record.link == 0 => 1,
-            _ => return self.text() == key,
-        };
-        let span = self.start() + quotes..self.end() - quotes;
-        span.len() == key.len() && self.tree.text.as_bytes().get(span) == Some(key.as_bytes())
-    }
-
-    #[inline]
-    pub fn is_null(self) -> bool {
-        // The length settles most cases without a look at the text.
-        self.record().meaning == Meaning::BySpelling
-            && (self.end() - self.start() <= "'null'".len() || self.record().link != 0)
-            && scalar::is_null(self.text())
-    }
-
-    pub fn scalar(self) -> Option<Scalar<'a>> {
-        let node = self.resolve();
-        (!node.is_collection()).then(|| match node.record().meaning {
-            Meaning::BySpelling => Scalar::from_plain(node.text()),
-            _ => Scalar::Str(node.text()),
-        })
-    }
-
-    #[inline]
-    fn after_descendants(self) -> usize {
-        self.index + 1 + if self.is_collection() { self.record().link as usize } else { 0 }
-    }
-
-    /// This node and those inside it, short of other parts.
-    pub fn subtree(self) -> impl DoubleEndedIterator<Item = Self> {
-        (self.index..self.after_descendants()).map(move |index| Self { index, ..self })
-    }
-
-    /// The text between the scalars inside this node, and on to the end of its last line.
-    pub fn gaps(self) -> impl Iterator<Item = &'a str> {
-        let text = self.tree.text;
-        let rest_of_line = layout::from(text, self.end()).trim_start_matches([' ', '\t']);
-        let has_comment = rest_of_line.starts_with('#');
-        let end = if has_comment { layout::line_end(text, self.end()) } else { self.end() };
-        let scalars = self.subtree().filter(|node| !node.is_collection());
-        let mut gap_start = self.start();
-        scalars.map(|node| node.start()..node.end()).chain(std::iter::once(end..end)).map(
-            move |span| {
-                layout::between(text, std::mem::replace(&mut gap_start, span.end), span.start)
-            },
-        )
-    }
-
-    /// Whether both are collections of the same nodes in the same order, and have no alias.
-    pub fn is_written_like(self, other: Node) -> bool {
-        let is_alike = |(ours, theirs): (Node, Node)| {
-            let (a, b) = (ours.record(), theirs.record());
-            let is_whole = a.form != Form::Alias && a.meaning != Meaning::InParts;
-            let has_same_content = || {
-                if ours.is_collection() { a.link == b.link } else { ours.text() == theirs.text() }
-            };
-            is_whole && a.form == b.form && a.meaning == b.meaning && has_same_content()
-        };
-        self.is_collection() && self.subtree().zip(other.subtree()).all(is_alike)
-    }
-
-    /// The node that is written last inside this one.
-    pub fn last_leaf(self) -> Self {
-        self.children().last().map_or(self, Self::last_leaf)
-    }
-
-    /// Whether this ends the input with a block scalar that has no final line break. Adding a line
-    /// after it would add one, and so change its value.
-    pub fn ends_open(self) -> bool {
-        self.end() == self.tree.text.len() && self.last_leaf().form() == Form::BlockScalar
-    }
-
-    /// A sequence's elements, or a mapping's keys and values in turn.
-    #[inline]
-    pub fn children(self) -> Children<'a> {
-        let end = self.after_descendants();
-        match self.record().meaning {
-            Meaning::InParts => Children { next: self, end: 0, parts: &self.tree.parts },
-            _ => Children { next: Self { index: self.index + 1, ..self }, end, parts: &[] },
-        }
-    }
-
-    /// A mapping's keys, each with its value.
-    #[inline]
-    pub fn pairs(self) -> impl Iterator<Item = (Self, Self)> {
-        let end = if self.is_mapping() { self.after_descendants() } else { 0 };
-        let mut index = self.index + 1;
-        std::iter::from_fn(move || {
-            (index < end).then(|| {
-                let key = Self { index, ..self };
-                let value = Self { index: key.after_descendants(), ..self };
-                index = value.after_descendants();
-                (key, value)
-            })
-        })
-    }
-
-    /// Visits a mapping's own and merged entries so that the last of a key is the one that
-    /// counts. As in kubectl, `<<` overrides the keys before it.
-    #[inline]
-    pub fn each_entry(self, visit: &mut impl FnMut(Self, Self)) {
-        for (key, value) in self.resolve().pairs() {
-            if key.is_merge() {
-                value.each_merged_entry(visit);
-            } else {
-                visit(key, value);
-            }
-        }
-    }
-
-    /// Like [`Self::each_entry`], for the value of a `<<`. In a list, the first mapping wins.
     #[cold]
-    pub fn each_merged_entry(self, mut visit: &mut dyn FnMut(Self, Self)) {
-        if !self.resolve().is_sequence() {
-            return self.each_entry(&mut visit);
-        }
-        let mappings: Vec<Self> = self.resolve().children().collect();
-        mappings.into_iter().rev().for_each(|mapping| mapping.each_entry(&mut visit));
+    fn details_aside(&self, index: usize) -> Details {
+        self.details.get(&index).copied().unwrap_or_default()
     }
-
-    /// The value that counts for `key` in a mapping.
-    pub fn get(self, key: &str) -> Option<Self> {
-        let mut found = None;
-        self.each_entry(&mut |candidate, value| {
-            if candidate.is(key) {
-                found = Some(value);
-            }
-        });
-        found
-    }
-}
-
-pub(super) struct Children<'a> {
-    next: Node<'a>,
-    end: usize,
-    parts: &'a [Tree<'a>],
-}
-
-impl<'a> Iterator for Children<'a> {
-    type Item = Node<'a>;
 
     #[inline]
-    fn next(&mut self) -> Option<Node<'a>> {
-        while self.next.index >= self.end {
-            let (part, rest) = self.parts.split_first()?;
-            *self = Self { parts: rest, ..part.root().children() };
+    pub(super) fn set_link(&mut self, index: usize, link: usize) {
+        let in_record = &mut self.records[index].link;
+        match u16::try_from(link) {
+            Ok(link) if link != IN_DETAILS && *in_record != IN_DETAILS => *in_record = link,
+            _ => self.details_mut(index).link = link as u32,
         }
-        let node = self.next;
-        self.next.index = node.after_descendants();
-        Some(node)
+    }
+
+    #[cold]
+    pub(super) fn details_mut(&mut self, index: usize) -> &mut Details {
+        let so_far = self.details(index);
+        self.records[index].link = IN_DETAILS;
+        self.details.entry(index).or_insert(so_far)
     }
 }

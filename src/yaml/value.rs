@@ -2,10 +2,12 @@
 
 use serde::ser::{Serialize, Serializer};
 
-use super::patch::Patch;
+use super::common_key;
+use super::node::Node;
+use super::patch::{Children, Leaf, Patch, PatchRef};
 use super::path::{Path, Step};
 use super::scalar::Scalar;
-use super::tree::{Node, Tree};
+use super::tree::Tree;
 
 /// A view of one place. The place may hold nothing, so that lookups chain: every question about
 /// an absent value has an empty answer.
@@ -13,7 +15,7 @@ use super::tree::{Node, Tree};
 pub struct Value<'a> {
     /// Never an alias.
     pub(super) node: Option<Node<'a>>,
-    pub(super) patch: Option<&'a Patch>,
+    pub(super) patch: Option<PatchRef<'a>>,
 }
 
 /// A key of a mapping, with its value.
@@ -46,22 +48,33 @@ impl Tree<'_> {
     pub fn documents(&self) -> Value<'_> {
         Value::new(Some(self.root()), None)
     }
+
+    /// The documents, short of empty ones.
+    pub fn filled_documents(&self) -> impl Iterator<Item = Value<'_>> {
+        self.documents().elements().filter(|document| !document.is_null())
+    }
 }
 
 impl<'a> Value<'a> {
     #[inline]
-    pub(super) fn new(node: Option<Node<'a>>, patch: Option<&'a Patch>) -> Self {
-        match patch {
-            Some(Patch::Remove) => Self::default(),
-            Some(Patch::Text(_) | Patch::Number(_)) => Self { node: None, patch },
-            _ => Self { node: node.map(Node::resolve), patch: patch.filter(|p| !p.is_empty()) },
+    pub(super) fn new(node: Option<Node<'a>>, patch: Option<PatchRef<'a>>) -> Self {
+        match patch.and_then(PatchRef::leaf) {
+            Some(Leaf::Remove) => Self::default(),
+            Some(Leaf::Text(_) | Leaf::Number(_)) => Self { node: None, patch },
+            None => Self { node: node.map(Node::resolve), patch: patch.filter(|p| !p.is_empty()) },
         }
     }
 
     /// The value as written, seen through `patch`.
     #[inline]
     pub fn patched(self, patch: &'a Patch) -> Self {
-        Self::new(self.node, Some(patch))
+        Self::new(self.node, Some(patch.view()))
+    }
+
+    /// The pending changes one step further down.
+    #[inline]
+    fn changes(self) -> Children<'a> {
+        self.patch.map(PatchRef::children).unwrap_or_default()
     }
 
     pub fn exists(self) -> bool {
@@ -75,14 +88,14 @@ impl<'a> Value<'a> {
 
     pub fn is_mapping(self) -> bool {
         match self.patch {
-            Some(patch) => matches!(patch.children().first(), Some((Step::Key(_), _))),
+            Some(patch) => matches!(patch.children().next(), Some((Step::Key(_), _))),
             None => self.node.is_some_and(Node::is_mapping),
         }
     }
 
     pub fn is_sequence(self) -> bool {
         match self.patch {
-            Some(patch) => matches!(patch.children().first(), Some((Step::Index(_), _))),
+            Some(patch) => matches!(patch.children().next(), Some((Step::Index(_), _))),
             None => self.node.is_some_and(Node::is_sequence),
         }
     }
@@ -102,9 +115,11 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn scalar(self) -> Option<Scalar<'a>> {
         match self.patch {
-            Some(Patch::Text(text)) => Some(Scalar::Str(text)),
-            Some(Patch::Number(number)) => Some(Scalar::Int(i128::from(*number))),
-            Some(_) => None,
+            Some(patch) => match patch.leaf()? {
+                Leaf::Text(text) => Some(Scalar::Str(text)),
+                Leaf::Number(number) => Some(Scalar::Int(number.into())),
+                Leaf::Remove => None,
+            },
             None => self.node?.scalar(),
         }
     }
@@ -121,8 +136,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn text(self) -> Option<&'a str> {
         match self.patch {
-            Some(Patch::Text(text)) => Some(text),
-            Some(_) => None,
+            Some(_) => self.as_str(),
             None => {
                 self.node.filter(|node| !node.is_collection() && !node.is_null()).map(Node::text)
             }
@@ -146,10 +160,15 @@ impl<'a> Value<'a> {
         self.as_bool() == Some(true)
     }
 
-    #[inline]
+    /// Always inlined, so that the number of a literal key is found by the compiler.
+    #[inline(always)]
     pub fn get(self, key: &str) -> Self {
+        if self.exists() { self.look_up(key, common_key::number_of(key)) } else { self }
+    }
+
+    fn look_up(self, key: &str, number: Option<usize>) -> Self {
         let patch = self.patch.and_then(|patch| patch.child(&key.into()));
-        Self::new(self.node.and_then(|node| node.get(key)), patch)
+        Self::new(self.node.and_then(|node| node.get(key, number)), patch)
     }
 
     pub fn step(self, step: &Step) -> Self {
@@ -170,10 +189,11 @@ impl<'a> Value<'a> {
     /// A sequence's elements.
     pub fn elements(self) -> impl Iterator<Item = Self> {
         let mut written = self.node.filter(|node| node.is_sequence()).map(Node::children);
+        let mut changes = self.changes().peekable();
         (0..).map_while(move |index| {
             let node = written.as_mut().and_then(Iterator::next);
-            let patch = self.patch.and_then(|patch| patch.child(&Step::Index(index)));
-            Some(Self::new(node, patch)).filter(|element| element.exists())
+            let change = changes.next_if(|(step, _)| *step == Step::Index(index));
+            Some(Self::new(node, change.map(|(_, patch)| patch))).filter(|element| element.exists())
         })
     }
 
@@ -194,10 +214,10 @@ impl<'a> Value<'a> {
                 }
             });
         }
-        for (step, patch) in self.patch.map(Patch::children).unwrap_or_default() {
-            let (key, value) =
-                (step.as_key().filter(|key| is_wanted(key)), Self::new(None, Some(patch)));
-            entries.extend(key.map(|key| Entry { key, value, key_node: None }));
+        for (key, patch) in
+            self.patch.unwrap_or_default().entries().filter(|(key, _)| is_wanted(key))
+        {
+            entries.push(Entry { key, value: Self::new(None, Some(patch)), key_node: None });
         }
         // The sort is stable: a key's entries stay in written order, with its patch after them.
         entries.sort_by_key(|entry| entry.key);
@@ -237,9 +257,8 @@ impl<'a> Value<'a> {
 
     /// Whether this is a mapping whose last entry a pending change removes.
     pub(super) fn is_emptied(self) -> bool {
-        let removes =
-            |patch: &Patch| patch.children().iter().all(|(_, child)| *child == Patch::Remove);
-        self.is_mapping() && self.patch.is_some_and(removes) && self.entries().is_empty()
+        let only_removes = || self.changes().all(|(_, child)| child.leaf() == Some(Leaf::Remove));
+        self.patch.is_some() && self.is_mapping() && only_removes() && self.entries().is_empty()
     }
 
     /// Where the value is written. This counts lines, so it is for messages only.
@@ -250,6 +269,13 @@ impl<'a> Value<'a> {
     /// Where the value is written, in bytes.
     pub fn span(self) -> Option<std::ops::Range<usize>> {
         self.node.map(|node| node.start()..node.end())
+    }
+
+    /// Quickly, a number of bytes that all keys and scalars inside the value cannot exceed.
+    pub fn text_bound(self) -> usize {
+        // No escape, and no common key in a patch, stands for more than three times its bytes.
+        3 * (self.node.map_or(0, Node::expanded_bound)
+            + self.patch.map_or(0, PatchRef::packed_bytes))
     }
 
     /// Whether a comment that starts with `marker` is inside the value, or ends its last line.

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::layout::{BOM, LINE_BREAKS};
+use super::node::Node;
 use super::scalar::{self, Scalar};
-use super::tree::{Form, Meaning, Node};
+use super::tree::{Form, Meaning};
 use super::value::{Entry, Value};
 
 /// The longest key that YAML allows without a `?` before it, with room for escapes.
@@ -242,7 +243,7 @@ impl<'a> Flow<'a> {
 }
 
 fn is_written_plain(value: Value, text: &str, in_flow: bool) -> bool {
-    value.node.is_some_and(|node| node.form() == Form::Plain && node.record().properties == 0)
+    value.node.is_some_and(|node| node.form() == Form::Plain && node.details().properties == 0)
         && text.starts_with(|first: char| first.is_ascii_digit())
         && text
             .chars()

@@ -104,7 +104,7 @@ fn has_only_string_keys(value: yaml::Value) -> bool {
 /// Parsing does not panic, and an empty patch gives the text back.
 pub fn check_tree(text: &str) {
     let Ok(tree) = yaml::parse(text) else { return };
-    assert_eq!(yaml::splice(&tree, &Patch::default(), &|_, _| false).to_string(), text);
+    assert_eq!(yaml::splice(&tree, &Patch::default()).to_string(), text);
     for document in tree.documents().elements().filter(|document| has_only_string_keys(*document)) {
         document.walk(&mut |_, scalar| {
             assert!(scalar.span().is_some_and(|span| text.get(span).is_some()))
@@ -131,13 +131,13 @@ pub fn check_splice(text: &str, tape: &mut Tape) {
         let path = choose_path(documents.patched(&patch), tape);
         let text = (!tape.one_in(3)).then(|| tape.pick(&AWKWARD).to_owned());
         if let Some(path) = path
-            && let Ok(change) = Patch::change_at(documents, &path, text.clone())
+            && let Ok(change) = Patch::change_at(documents, &path, text.as_deref())
         {
-            patch.put(&path, change);
+            patch = patch.with(vec![(path.clone(), change)]);
             edit(&mut expected, &path, text);
         }
     }
-    let output = yaml::splice(&tree, &patch, &|_, _| false).to_string();
+    let output = yaml::splice(&tree, &patch).to_string();
     let context = format!("input:  {text:?}\noutput: {output:?}\n{patch:?}");
     let reread = yaml::parse(&output).unwrap_or_else(|error| panic!("{error}\n{context}"));
     assert_eq!(

@@ -6,13 +6,12 @@ use crate::krm::{Build, Diagnostic, Object};
 use crate::yaml::Value;
 
 pub fn check_dump(live: &Build) -> Result<(), Diagnostic> {
-    let documents = || live.documents().elements().filter(|document| !document.is_null());
-    if documents().next().is_none() {
-        return Err(refusal(live.documents(), "the dump is empty"));
+    if live.documents().next().is_none() {
+        return Err(refusal(Value::default(), "the dump is empty"));
     }
     // kubectl prints no stream, so one with no `uid` at all was put together from manifests.
-    let is_of_manifests = documents().nth(1).is_some() && !documents().any(has_uid);
-    for document in documents() {
+    let is_of_manifests = live.documents().nth(1).is_some() && !live.documents().any(has_uid);
+    for document in live.documents() {
         check_document(document, live.text(), is_of_manifests)
             .map_err(|cause| refusal(document, cause))?;
     }

@@ -95,7 +95,12 @@ impl<'a> Ready<'a> {
     fn write(mut self, secrets: &SecretDigests) -> Option<Edits> {
         for (pod, recipe) in self.workload.pods.iter().zip(&self.recipes) {
             if let Some(checksum) = recipe.as_ref().map(|recipe| recipe.checksum(secrets)) {
-                self.draft.annotate_pod(&self.workload, pod, keys::CONFIG_CHECKSUM, checksum);
+                self.draft.annotate_pod(
+                    &self.workload,
+                    pod,
+                    keys::CONFIG_CHECKSUM,
+                    checksum.as_deref(),
+                );
             }
         }
         self.draft.finish()

@@ -117,8 +117,10 @@ impl Locks {
     /// Adds the documents of `text`, which must all be locks.
     pub fn add_text(&mut self, text: &str) -> Result<(), String> {
         let tree = yaml::parse(text).map_err(|error| error.to_string())?;
-        let documents = tree.documents().elements().filter(|document| !document.is_null());
-        let added = documents.map(|document| self.add(document)).collect::<Result<Vec<_>, _>>()?;
+        let added = tree
+            .filled_documents()
+            .map(|document| self.add(document))
+            .collect::<Result<Vec<_>, _>>()?;
         if added.is_empty() || added.contains(&false) {
             return Err("this is no lock; give an imgpkg ImagesLock or a kbld Config".to_owned());
         }

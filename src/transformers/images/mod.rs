@@ -36,20 +36,13 @@ impl Transformer for Images {
         let locks = lock_sources::load(self, context)?;
         // Whoever did not ask for `images` should not be nagged about it.
         let warns = matches!(context.spec.images, Switch::On(_));
-        let results = context.map_selected(self.selection(), |mut draft| {
+        let (outcome, gaps) = context.edit_and_gather(self.selection(), |draft| {
             let object = draft.object;
             let workload = context.table.workload(object);
             let editor = Editor { settings: self, locks: &locks, object, workload: &workload };
-            let gaps = editor.edit(&mut draft);
-            let edits = draft.finish();
-            Ok((edits.is_some() || !gaps.is_empty()).then_some((edits, gaps)))
+            Ok(editor.edit(draft).into_iter().filter(|_| warns))
         })?;
-        let (edits, gaps): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        Ok(Outcome {
-            edits: edits.into_iter().flatten().collect(),
-            diagnostics: gaps::warnings(gaps.into_iter().flatten().filter(|_| warns)),
-            ..Outcome::default()
-        })
+        Ok(Outcome { diagnostics: gaps::warnings(gaps.into_iter()), ..outcome })
     }
 }
 

@@ -138,7 +138,7 @@ impl Strategy {
             Self::Json { search_rules } | Self::Yaml { search_rules } => search_rules,
         };
         let tree = yaml::parse(text).ok()?;
-        let mut patch = Patch::default();
+        let mut edits = Vec::new();
         for (index, document) in tree.documents().elements().enumerate() {
             document.walk(&mut |path, value| {
                 let new = value
@@ -146,12 +146,12 @@ impl Strategy {
                     .and_then(|text| first_match(rules, path, text)?.rewrite(text, replace));
                 if let Some(new) = new {
                     let steps = [index.into()].into_iter().chain(path.iter().cloned());
-                    patch.put(&Path(steps.collect()).into_owned(), new.into());
+                    edits.push((Path(steps.collect()).into_owned(), new.as_str().into()));
                 }
             });
         }
-        let edited =
-            (!patch.is_empty()).then(|| yaml::splice(&tree, &patch, &|_, _| false).to_string())?;
+        let patch = Patch::of(edits);
+        let edited = (!patch.is_empty()).then(|| yaml::splice(&tree, &patch).to_string())?;
         // As kbld does, so that changing from one tool to the other changes no ConfigMap.
         let needs_marker = !edited.starts_with(['{', '[', '%', '#']) && !edited.starts_with("---");
         Some(if needs_marker { format!("---\n{edited}") } else { edited })

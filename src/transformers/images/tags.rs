@@ -68,7 +68,7 @@ impl<'a> Tags<'a> {
         for pod in workload.pods.iter().filter(|pod| is_open(workload, pod)) {
             let wanted = self.on_pods.remove(&pod.root).unwrap_or_default();
             for (key, value) in changes(pod.annotations(), wanted) {
-                draft.annotate_pod(workload, pod, &key, value);
+                draft.annotate_pod(workload, pod, &key, value.as_deref());
             }
         }
     }

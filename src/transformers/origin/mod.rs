@@ -10,7 +10,7 @@ pub use self::checkout::Checkout;
 use self::kpt::Packages;
 pub use self::kpt::root_package;
 pub use self::paths::{UNKNOWN_DIRECTORY, top_of_build};
-use self::record::Record;
+pub use self::record::Record;
 pub use self::url::without_credentials;
 use super::{Context, Draft, Outcome, Transformer, versioned};
 use crate::config::Origin;
@@ -49,12 +49,8 @@ impl Transformer for Origin {
             packages: Packages::new(context.objects()),
             is_narrowed: context.build.is_narrowed(),
         };
-        let results = context.map_selected(self.selection(), |mut draft| {
-            let gap = tracer.edit(&mut draft)?;
-            Ok(Some((draft.finish(), gap)))
-        })?;
-        let (edits, gaps): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-
+        let (outcome, gaps) =
+            context.edit_and_gather(self.selection(), |draft| tracer.edit(draft))?;
         let mut diagnostics = warnings(&gaps, context.objects());
         if self.detect && tracer.checkout.repo.is_none() {
             diagnostics.push(Diagnostic::warning(
@@ -62,8 +58,7 @@ impl Transformer for Origin {
                  `origin.repo`",
             ));
         }
-        let edits = edits.into_iter().flatten().collect();
-        Ok(Outcome { edits, diagnostics, ..Outcome::default() })
+        Ok(Outcome { diagnostics, ..outcome })
     }
 }
 
@@ -167,9 +162,9 @@ fn located(checkout: &Checkout, path: &str) -> Result<String, Gap> {
 }
 
 /// One warning for each kind of gap, since one cause lies behind all of its objects.
-fn warnings(gaps: &[Option<(Gap, usize)>], objects: &[Object]) -> Vec<Diagnostic> {
+fn warnings(gaps: &[(Gap, usize)], objects: &[Object]) -> Vec<Diagnostic> {
     let warning = |kind: Gap| {
-        let mut affected = gaps.iter().flatten().filter(|(gap, _)| *gap == kind);
+        let mut affected = gaps.iter().filter(|(gap, _)| *gap == kind);
         let first = objects.get(affected.next()?.1)?;
         let which = match affected.count() {
             0 => first.to_string(),

@@ -1,7 +1,7 @@
 //! The value of `config.kubernetes.io/origin`, which is YAML in a string.
 
 use super::url;
-use crate::yaml::{self, Patch, Tree, Value};
+use crate::yaml::{self, Leaf, Patch, Tree, Value};
 
 /// In kustomize's order.
 const KEYS: [&str; 4] = ["path", "repo", "ref", "configuredIn"];
@@ -32,7 +32,9 @@ impl Record {
         let rest = if mapping.entries_where(|key| !KEYS.contains(&key)).is_empty() {
             String::new()
         } else {
-            yaml::to_block(mapping.patched(&Patch::mapping(KEYS.map(|key| (key, Patch::Remove)))))
+            yaml::to_block(
+                mapping.patched(&Patch::mapping(KEYS.map(|key| (key, Leaf::Remove.into())))),
+            )
         };
         Ok(Self { path: path?, repo: repo?, r#ref: r#ref?, configured_in: configured_in?, rest })
     }

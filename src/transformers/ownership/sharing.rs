@@ -10,8 +10,6 @@ use crate::references::{Graph, Table};
 use crate::transformers::Context;
 use crate::yaml::Value;
 
-const PREVIOUS_NAMESPACES: &str = "internal.config.kubernetes.io/previousNamespaces";
-
 type Index<'a> = HashMap<Dependency<'a>, Vec<&'a Object<'a>>>;
 
 pub struct Sharing<'a> {
@@ -86,9 +84,9 @@ impl<'a> Sharing<'a> {
     /// Whether a subject with the right name is `account`. kustomize corrects a subject's
     /// namespace only after the last function.
     fn means(&self, subject: Value, account: &Object) -> bool {
-        let previous = account.annotation(PREVIOUS_NAMESPACES).unwrap_or_default().split(',');
-        let mut namespaces = previous.chain(self.table.namespace_of(account));
-        let stated = subject.get("namespace").text();
+        let mut namespaces =
+            host::previous_namespaces(account).chain(self.table.namespace_of(account));
+        let stated = subject.get("namespace").text().filter(|stated| !stated.is_empty());
         subject.get("kind").text() == Some("ServiceAccount")
             && stated.is_none_or(|stated| namespaces.any(|namespace| namespace == stated))
     }

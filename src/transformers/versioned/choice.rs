@@ -69,11 +69,10 @@ pub fn choose<'a>(
     } else {
         HashSet::default()
     };
-    let sources = parallel::map(graph.sources(), |source| {
+    let chosen = parallel::flat_map(graph.sources(), |source| {
         is_chosen(source, settings, by_default.contains(&source.id))
             .then(|| Chosen::new(source, settings.strategy))
     });
-    let chosen: Vec<Chosen> = sources.into_iter().flatten().collect();
     let uses = uses::find(&chosen, settings, context, graph)?;
     Ok(chosen.into_iter().zip(uses).map(|(chosen, uses)| Chosen { uses, ..chosen }).collect())
 }

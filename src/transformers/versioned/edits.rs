@@ -51,7 +51,7 @@ pub fn draft(
         }
     }
 
-    let edits = parallel::map(work, |(index, work)| {
+    let edits = parallel::try_flat_map(work, |(index, work)| {
         let mut draft = Draft::new(index, &context.objects()[index]);
         edit_consumer(&mut draft, &work.renames, strategy, graph)?;
         if let Some(provided) = &work.provides {
@@ -61,12 +61,9 @@ pub fn draft(
             draft.set(Path::of(&["data", kapp::CONFIG_KEY]), config);
         }
         Ok(draft.finish())
-    });
+    })?;
     Ok(Outcome {
-        edits: edits
-            .into_iter()
-            .filter_map(Result::transpose)
-            .collect::<Result<_, Diagnostic>>()?,
+        edits,
         new_config_map: config
             .filter(|_| !has_config_map)
             .and_then(|config| kapp_config::config_map(chosen, config, graph)),

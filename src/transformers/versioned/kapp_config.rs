@@ -138,11 +138,11 @@ pub fn config_map(chosen: &[Chosen], config: String, graph: &Graph) -> Option<Pa
         needy.min_by_key(|chosen| (chosen.source.namespace, &chosen.name))?;
     let namespace = source.providers.first()?.object.namespace();
     let metadata = Patch::mapping([
-        ("name", free_name(name, graph)?.into()),
+        ("name", free_name(name, graph)?.as_str().into()),
         ("namespace", namespace.map(Patch::from).unwrap_or_default()),
         ("labels", Patch::mapping([(CONFIG_LABEL, "".into())])),
     ]);
-    let data = Patch::mapping([(CONFIG_KEY, config.into())]);
+    let data = Patch::mapping([(CONFIG_KEY, config.as_str().into())]);
     Some(Patch::mapping([("metadata", metadata), ("data", data)]))
 }
 

@@ -66,20 +66,17 @@ pub fn find<'a>(
         })
         .collect();
     let deployed = context.objects().iter().enumerate().filter(|(_, object)| object.is_deployed());
-    let found = parallel::map(deployed, |(index, object)| {
+    let found = parallel::try_flat_map(deployed, |(index, object)| {
         let mut references = graph.references(object)?;
         references.retain(|(reference, resolution)| {
             let name = final_name(reference, *resolution);
             matches!(resolution, Resolution::Ambiguous(_))
                 || SourceKind::ALL.into_iter().any(|kind| names.contains(&(kind, name)))
         });
-        let mut uses = with_obstacles(index, object, references, settings, context);
-        uses.shrink_to_fit();
-        Ok(uses)
-    });
-    let found = found.into_iter().collect::<Result<Vec<_>, Diagnostic>>()?;
+        Ok(with_obstacles(index, object, references, settings, context))
+    })?;
 
-    let namesakes = Namesakes::among(found.iter().flatten(), chosen);
+    let namesakes = Namesakes::among(found.iter(), chosen);
     let mut uses: Vec<Uses> = chosen
         .iter()
         .map(|chosen| Uses {
@@ -93,7 +90,7 @@ pub fn find<'a>(
         chosen.iter().enumerate().map(|(position, chosen)| (chosen.source.id, position)).collect();
     // Many references can share one long list of candidates, which is gone through only once.
     let mut doubted = HashSet::default();
-    for (used, resolution) in found.into_iter().flatten() {
+    for (used, resolution) in found {
         match resolution {
             Resolution::Found(source) => {
                 if let Some(&position) = positions.get(&source.id) {

@@ -4,11 +4,26 @@ use foldhash::HashMap;
 
 use super::{Failure, MAX_DEPTH, MAX_EXPANSION_BYTES, Problem};
 use crate::yaml::tree::{Form, Meaning, Record, Tree};
+use crate::yaml::{common_key, layout};
 
 const SHORT_RUN_RECORDS: usize = 1 << 16;
 
 /// The parser's number for an anchor. Zero is none.
 pub type AnchorId = usize;
+
+/// What stands before a node.
+#[derive(Clone, Copy, Default)]
+pub struct Properties {
+    pub anchor: AnchorId,
+    pub has_tag: bool,
+}
+
+impl Properties {
+    #[inline]
+    pub fn count(self) -> u8 {
+        u8::from(self.anchor != 0) + u8::from(self.has_tag)
+    }
+}
 
 pub struct Builder<'a> {
     tree: Tree<'a>,
@@ -37,18 +52,6 @@ struct Anchored {
     expanded_bytes: usize,
 }
 
-impl Record {
-    pub(super) fn new(form: Form, start: usize, end: usize) -> Self {
-        let meaning = match form {
-            Form::Plain | Form::Omitted => Meaning::BySpelling,
-            _ => Meaning::AsWritten,
-        };
-        // The input limit keeps offsets within 32 bits.
-        let (start, end) = (start as u32, end as u32);
-        Self { start, end, link: 0, form, meaning, properties: 0, aliased: false }
-    }
-}
-
 impl<'a> Builder<'a> {
     /// Starts a tree whose root is `root`, a sequence.
     pub fn new(text: &'a str, root: Record, depth_above: usize) -> Self {
@@ -71,6 +74,7 @@ impl<'a> Builder<'a> {
         &self.tree.records[self.current.index]
     }
 
+    #[inline]
     pub fn expects_key(&self) -> bool {
         self.current.children.is_multiple_of(2)
             && matches!(self.parent().form, Form::BlockMapping | Form::FlowMapping)
@@ -78,19 +82,36 @@ impl<'a> Builder<'a> {
 
     /// Adds a scalar. `decoded` is its text, where that is not a slice of the input.
     #[inline]
-    pub fn scalar(&mut self, mut record: Record, decoded: Option<Box<str>>, anchor: AnchorId) {
+    pub fn scalar(&mut self, record: Record, decoded: Option<Box<str>>, properties: Properties) {
         let length = decoded.as_ref().map_or((record.end - record.start) as usize, |t| t.len());
+        let is_key = self.expects_key();
+        self.tree.has_merges |= record.meaning == Meaning::Merge;
+        let index = self.push(record, properties);
         if let Some(text) = decoded {
             self.tree.decoded.push(text);
-            record.link = self.tree.decoded.len() as u32;
+            self.tree.set_link(index, self.tree.decoded.len());
+        } else if is_key {
+            self.number_if_common(index);
         }
-        let index = self.push(record);
-        if anchor != 0 {
-            self.anchors.insert(anchor, Anchored { index, height: 0, expanded_bytes: length + 1 });
+        if properties.anchor != 0 {
+            let anchored = Anchored { index, height: 0, expanded_bytes: length + 1 };
+            self.anchors.insert(properties.anchor, anchored);
         }
     }
 
-    pub fn alias(&mut self, mut record: Record, anchor: AnchorId) -> Result<(), Failure> {
+    /// Lookups rely on this for every key that is a slice of the input.
+    #[inline]
+    fn number_if_common(&mut self, index: usize) {
+        let record = &mut self.tree.records[index];
+        let Some(quotes) = record.quotes_around_slice() else { return };
+        let (start, end) = (record.start as usize + quotes, record.end as usize - quotes);
+        if let Some(number) = common_key::number_of(layout::between(self.tree.text, start, end)) {
+            record.meaning = Meaning::CommonKey;
+            self.tree.set_link(index, number);
+        }
+    }
+
+    pub fn alias(&mut self, record: Record, anchor: AnchorId) -> Result<(), Failure> {
         let at = record.start as usize;
         let target = *self.anchors.get(&anchor).ok_or(Failure(at, Problem::AliasCycle))?;
         self.tree.expansion += target.expanded_bytes;
@@ -99,17 +120,17 @@ impl<'a> Builder<'a> {
         }
         self.check_depth(target.height, at)?;
         self.current.height = self.current.height.max(target.height);
-        self.tree.records[target.index].aliased = true;
-        record.link = target.index as u32;
-        self.push(record);
+        self.tree.details_mut(target.index).aliased = true;
+        let index = self.push(record, Properties::default());
+        self.tree.set_link(index, target.index);
         Ok(())
     }
 
     #[inline]
-    pub fn open(&mut self, record: Record, anchor: AnchorId) -> Result<(), Failure> {
+    pub fn open(&mut self, record: Record, properties: Properties) -> Result<(), Failure> {
         self.check_depth(1, record.start as usize)?;
-        let index = self.push(record);
-        let expansion_before = self.tree.expansion;
+        let index = self.push(record, properties);
+        let (anchor, expansion_before) = (properties.anchor, self.tree.expansion);
         let inner = Open { index, children: 0, anchor, height: 0, expansion_before };
         self.outer.push(std::mem::replace(&mut self.current, inner));
         Ok(())
@@ -121,9 +142,9 @@ impl<'a> Builder<'a> {
         let Open { index, anchor, height, expansion_before, .. } =
             std::mem::replace(&mut self.current, outer);
         self.current.height = self.current.height.max(height + 1);
-        let descendants = self.tree.records.len() - index - 1;
+        self.tree.set_link(index, self.tree.records.len() - index - 1);
         let record = &mut self.tree.records[index];
-        (record.end, record.link) = (record.start.max(end as u32), descendants as u32);
+        record.end = record.start.max(end as u32);
         if anchor != 0 {
             let written = (record.end - record.start) as usize;
             let expanded_bytes = 1 + written + self.tree.expansion - expansion_before;
@@ -132,7 +153,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(mut self) -> Tree<'a> {
-        self.tree.records[0].link = (self.tree.records.len() - 1) as u32;
+        self.tree.set_link(0, self.tree.records.len() - 1);
         // A short run's spare room would lie in pages that are in use.
         if self.tree.records.len() < SHORT_RUN_RECORDS {
             self.tree.records = self.tree.records.to_vec();
@@ -141,10 +162,14 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    fn push(&mut self, record: Record) -> usize {
+    fn push(&mut self, record: Record, properties: Properties) -> usize {
+        let index = self.tree.records.len();
         self.current.children += 1;
         self.tree.records.push(record);
-        self.tree.records.len() - 1
+        if properties.count() > 0 {
+            self.tree.details_mut(index).properties = properties.count();
+        }
+        index
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! From the parser's events to records. This is the only file that knows the parser.
+//! From the parser's events to records. Only this file and `ascii.rs` know the parser.
 //!
 //! Some of its spans do not say where a node is written: a block collection ends at the next
 //! token, an omitted value lies before its colon, a block scalar starts after its header, and a
@@ -10,10 +10,12 @@ use std::ops::Range;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
 use granit_parser::{
-    ErrorKind, Event, Parser, ScalarKind, ScalarStyle, ScanError, Span, StructureStyle, Tag,
+    BorrowedInput, ErrorKind, Event, Parser, ScalarKind, ScalarStyle, ScanError, Span, StrInput,
+    StructureStyle, Tag,
 };
 
-use super::builder::{AnchorId, Builder};
+use super::ascii::Ascii;
+use super::builder::{AnchorId, Builder, Properties};
 use super::{Failure, Problem, dialect};
 use crate::yaml::layout::{self, LINE_BREAKS};
 use crate::yaml::tree::{Form, Meaning, Record, Tree};
@@ -66,15 +68,11 @@ impl<'a> Piece<'a> {
             cursor: 0,
             anchor_names: HashMap::default(),
         };
-        let mut parser = Parser::new_from_str_with_options(masked, options);
-        loop {
-            // By reference: an event and its span take 256 bytes, and moving them shows.
-            match &mut parser.next_event() {
-                Some(Ok((event, span))) => reader.event(event, span)?,
-                Some(Err(error)) => return Err(self.failure(error)),
-                None => return Ok(reader.builder.finish()),
-            }
+        match Ascii::new(masked) {
+            Some(ascii) => reader.read(Parser::with_options(ascii, options))?,
+            None => reader.read(Parser::with_options(StrInput::new(masked), options))?,
         }
+        Ok(reader.builder.finish())
     }
 
     /// The place in the input of a place in what the parser is shown.
@@ -112,7 +110,18 @@ struct Reader<'a, 'p> {
 }
 
 impl Reader<'_, '_> {
-    #[inline]
+    fn read<'t>(&mut self, mut parser: Parser<'t, impl BorrowedInput<'t>>) -> Result<(), Failure> {
+        loop {
+            // By reference: an event and its span take 256 bytes, and moving them shows.
+            match &mut parser.next_event() {
+                Some(Ok((event, span))) => self.event(event, span)?,
+                Some(Err(error)) => return Err(self.piece.failure(error)),
+                None => return Ok(()),
+            }
+        }
+    }
+
+    #[inline(always)]
     fn event(&mut self, event: &mut Event, span: &Span) -> Result<(), Failure> {
         let span = span.byte_range().unwrap_or(self.cursor..self.cursor);
         match event {
@@ -120,7 +129,7 @@ impl Reader<'_, '_> {
                 value: Cow::Borrowed(value), style, anchor_id: 0, tag: None, ..
             } if style.is_plain() && self.is_ordinary(value, &span) => {
                 self.cursor = span.end;
-                self.builder.scalar(self.record(Form::Plain, span), None, 0);
+                self.builder.scalar(self.record(Form::Plain, span), None, Properties::default());
                 Ok(())
             }
             Event::Scalar { value, style, anchor_id, tag, .. } => {
@@ -129,12 +138,20 @@ impl Reader<'_, '_> {
             Event::MappingStart { style, anchor_id, tag, .. } => {
                 let is_flow = *style == StructureStyle::Flow;
                 let form = if is_flow { Form::FlowMapping } else { Form::BlockMapping };
-                self.open(form, span.start, *anchor_id, tag.is_some())
+                self.open(
+                    form,
+                    span.start,
+                    Properties { anchor: *anchor_id, has_tag: tag.is_some() },
+                )
             }
             Event::SequenceStart { style, anchor_id, tag, .. } => {
                 let is_flow = *style == StructureStyle::Flow;
                 let form = if is_flow { Form::FlowSequence } else { Form::BlockSequence };
-                self.open(form, span.start, *anchor_id, tag.is_some())
+                self.open(
+                    form,
+                    span.start,
+                    Properties { anchor: *anchor_id, has_tag: tag.is_some() },
+                )
             }
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 self.close(span.start);
@@ -168,7 +185,7 @@ impl Reader<'_, '_> {
     }
 
     /// The position after whatever introduces the next node: indicators, then its properties.
-    fn after_introduction(&self, properties: u8) -> usize {
+    fn after_introduction(&self, properties: Properties) -> usize {
         let parent = self.builder.parent().form;
         let indicators = match (parent, self.builder.expects_key()) {
             (Form::BlockSequence, _) => "-",
@@ -186,7 +203,8 @@ impl Reader<'_, '_> {
         let skip = |at, indicator| {
             layout::after(self.shown, at, indicator).filter(is_indicator).unwrap_or(at)
         };
-        layout::after_properties(self.shown, indicators.chars().fold(self.cursor, skip), properties)
+        let after_indicators = indicators.chars().fold(self.cursor, skip);
+        layout::after_properties(self.shown, after_indicators, properties.count())
     }
 
     #[inline]
@@ -194,17 +212,15 @@ impl Reader<'_, '_> {
         &mut self,
         form: Form,
         mut start: usize,
-        anchor: AnchorId,
-        tagged: bool,
+        properties: Properties,
     ) -> Result<(), Failure> {
-        let properties = u8::from(anchor != 0) + u8::from(tagged);
         if form == Form::BlockSequence && self.builder.parent().form == Form::BlockMapping {
             start = layout::next_token(self.shown, self.after_introduction(properties));
         }
         let has_bracket = matches!(form, Form::FlowMapping | Form::FlowSequence)
             && layout::from(self.shown, start).starts_with(['{', '[']);
         self.cursor = start + usize::from(has_bracket);
-        self.builder.open(Record { properties, ..self.record(form, start..start) }, anchor)
+        self.builder.open(self.record(form, start..start), properties)
     }
 
     #[inline]
@@ -229,7 +245,7 @@ impl Reader<'_, '_> {
         anchor: AnchorId,
         tag: Option<&Tag>,
     ) -> Result<(), Failure> {
-        let properties = u8::from(anchor != 0) + u8::from(tag.is_some());
+        let properties = Properties { anchor, has_tag: tag.is_some() };
         let mut read_to = span.end;
         let (form, quotes) = match style.kind() {
             _ if style.is_omitted() => (Form::Omitted, 0),
@@ -261,7 +277,7 @@ impl Reader<'_, '_> {
             value = decoded.ok_or_else(|| self.invalid(span.start, "unreadable scalar"))?.into();
         }
 
-        let mut record = Record { properties, ..self.record(form, span) };
+        let mut record = self.record(form, span);
         if let Some(tag) = tag {
             record.meaning = tagged_meaning(tag, &mut value);
         } else if form == Form::Plain && value == "<<" {
@@ -272,7 +288,7 @@ impl Reader<'_, '_> {
             Cow::Owned(text) => source.get(quotes..source.len() - quotes) == Some(text),
         };
         let decoded = (!is_slice || form == Form::BlockScalar).then(|| value.into());
-        self.builder.scalar(record, decoded, anchor);
+        self.builder.scalar(record, decoded, properties);
         Ok(())
     }
 

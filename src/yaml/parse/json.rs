@@ -5,7 +5,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::builder::Builder;
+use super::builder::{Builder, Properties};
 use super::{Failure, Problem};
 use crate::yaml::layout::{self, BOM};
 use crate::yaml::tree::{Form, Record, Tree};
@@ -28,15 +28,15 @@ pub fn parse(text: &str) -> Option<Result<Tree<'_>, Failure>> {
 
 /// Records the spans of valid JSON, in which punctuation needs no checking.
 fn index(text: &str, mut at: usize) -> Result<Tree<'_>, Failure> {
-    let bytes = text.as_bytes();
+    let (bytes, bare) = (text.as_bytes(), Properties::default());
     let mut builder = Builder::new(text, Record::new(Form::JsonValues, at, text.len()), 0);
     while let Some(&byte) = bytes.get(at) {
         let start = at;
         at += 1;
         match byte {
             b' ' | b'\n' | b'\r' | b'\t' | b',' | b':' => {}
-            b'{' => builder.open(Record::new(Form::FlowMapping, start, at), 0)?,
-            b'[' => builder.open(Record::new(Form::FlowSequence, start, at), 0)?,
+            b'{' => builder.open(Record::new(Form::FlowMapping, start, at), bare)?,
+            b'[' => builder.open(Record::new(Form::FlowSequence, start, at), bare)?,
             b'}' | b']' => builder.close(at),
             b'"' => {
                 let escaped;
@@ -45,12 +45,12 @@ fn index(text: &str, mut at: usize) -> Result<Tree<'_>, Failure> {
                     .then(|| serde_json::from_str(layout::between(text, start, at)))
                     .transpose()
                     .map_err(|error| failure(text, start, &error))?;
-                builder.scalar(Record::new(Form::DoubleQuoted, start, at), decoded, 0);
+                builder.scalar(Record::new(Form::DoubleQuoted, start, at), decoded, bare);
             }
             _ => {
                 let continues = |byte: &&u8| byte.is_ascii_alphanumeric() || b".+-".contains(byte);
                 at += bytes[at..].iter().take_while(continues).count();
-                builder.scalar(Record::new(Form::Plain, start, at), None, 0);
+                builder.scalar(Record::new(Form::Plain, start, at), None, bare);
             }
         }
     }

@@ -38,13 +38,15 @@ fn parse_in_runs(text: &str, run_bytes: usize) -> Option<Tree<'_>> {
     let parts = parallel::map_heavy(runs.into_iter().zip(lists), |(run, list)| {
         list.or_else(|| Piece::new(text, run).parse().ok())
     });
-    let root = Record { meaning: Meaning::InParts, ..Record::new(Form::Documents, 0, text.len()) };
+    let mut root = Record::new(Form::Documents, 0, text.len());
+    root.meaning = Meaning::InParts;
     with_parts(Tree::new(text, vec![root]), parts)
 }
 
 fn with_parts<'a>(mut tree: Tree<'a>, parts: Vec<Option<Tree<'a>>>) -> Option<Tree<'a>> {
     tree.parts = parts.into_iter().collect::<Option<_>>()?;
     tree.expansion = tree.parts.iter().map(|part| part.expansion).sum();
+    tree.has_merges |= tree.parts.iter().any(|part| part.has_merges);
     (tree.expansion <= MAX_EXPANSION_BYTES).then_some(tree)
 }
 
@@ -91,7 +93,7 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
         |record: &Record| record.form == Form::BlockSequence && record.start as usize == dash;
     let items = tree.records.iter().position(is_items)?;
     let is_one_empty_element =
-        tree.records[items].link == 1 && tree.records[items + 1].form == Form::Omitted;
+        tree.details(items).link == 1 && tree.records[items + 1].form == Form::Omitted;
     // An alias after the items could mean an anchor among them.
     if !is_one_empty_element || tree.expansion > 0 {
         return None;
@@ -99,10 +101,10 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
 
     let parts = parallel::map_heavy(&cut(text, start..end, marker, run_bytes), |run| {
         let mut part = Piece { depth_above: 1, ..Piece::new(text, run.clone()) }.parse().ok()?;
-        let (stream, sequence) = (*part.records.first()?, *part.records.get(1)?);
+        let sequence = *part.records.get(1)?;
         let is_one_sequence = sequence.form == Form::BlockSequence
             && sequence.start as usize == run.start + marker.len() - 1
-            && sequence.link + 1 == stream.link;
+            && part.details(1).link + 1 == part.details(0).link;
         part.root = 1;
         is_one_sequence.then_some(part)
     });
@@ -136,7 +138,7 @@ fn end_of_items(text: &str, range: Range<usize>) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml::tree::Node;
+    use crate::yaml::node::Node;
 
     fn spans(node: Node, to: &mut Vec<(Form, usize, usize, String)>) {
         to.push((node.form(), node.start(), node.end(), node.text().to_owned()));

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::plan::{self, Fate, MappingPlan};
+use super::plan::{Fate, MappingPlan};
 use super::{Slot, Splicer, Style};
 use crate::yaml::layout::{self, LINE_BREAKS};
-use crate::yaml::patch::Patch;
-use crate::yaml::tree::{Form, Node};
+use crate::yaml::node::Node;
+use crate::yaml::patch::{Leaf, PatchRef};
+use crate::yaml::tree::Form;
 use crate::yaml::value::{Entry, Value};
 use crate::yaml::write::{Block, Flow};
 
@@ -25,7 +26,7 @@ struct Indentation {
 }
 
 impl<'a> Splicer<'a, '_> {
-    pub(super) fn block_mapping(&mut self, mapping: Node, patch: Option<&Patch>, slot: Slot) {
+    pub(super) fn block_mapping(&mut self, mapping: Node, patch: Option<PatchRef>, slot: Slot) {
         let text = self.text;
         let plan = MappingPlan::new(text, mapping, patch);
         let indentation @ Indentation { indent, step } = self.indentation(mapping, slot);
@@ -33,7 +34,7 @@ impl<'a> Splicer<'a, '_> {
             if matches!(slot.style, Style::Block { indicator: '-', .. }) {
                 return self.replace(mapping, Value::new(Some(mapping), patch), slot);
             }
-            let end = layout::after_properties(text, slot.start, mapping.record().properties);
+            let end = layout::after_properties(text, slot.start, mapping.details().properties);
             self.output.replace(end..end, " {}".to_owned());
         }
         let mut last: Option<Last> = None;
@@ -69,15 +70,15 @@ impl<'a> Splicer<'a, '_> {
         }
     }
 
-    pub(super) fn block_sequence(&mut self, sequence: Node, patch: Option<&Patch>, slot: Slot) {
+    pub(super) fn block_sequence(&mut self, sequence: Node, patch: Option<PatchRef>, slot: Slot) {
         let indentation @ Indentation { indent, step } = self.indentation(sequence, slot);
         let style = Style::Block { indicator: '-', indent, step };
         let text = self.text;
         let dash = |previous_end: Option<usize>| {
             previous_end.map_or(sequence.start(), |end| layout::next_token(text, end))
         };
-        self.visit_elements(sequence, patch, style, |previous_end, _| dash(previous_end) + 1);
-        let added = plan::added_elements(sequence, patch);
+        let added =
+            self.visit_elements(sequence, patch, style, |previous_end, _| dash(previous_end) + 1);
         if added.is_empty() {
             return;
         }
@@ -118,7 +119,8 @@ impl<'a> Splicer<'a, '_> {
         let end = end_of_inner_lines(self.text, last.value.end(), indentation.indent);
         let omit = |entry: &Entry| (self.omit)(entry, last.start);
         let block = self.block_style(end, indentation, &omit);
-        let mut lines = String::new();
+        // Enough for a few annotations, which spares growing step by step.
+        let mut lines = String::with_capacity(512);
         write(block, &mut lines);
         if last.stays && last.value.ends_open() {
             // The text before `last.start` indents the first new line, so its own moves to the end.
@@ -217,9 +219,9 @@ impl<'a> Splicer<'a, '_> {
     }
 }
 
-fn may_end_in_block_scalar(value: Node, patch: Option<&Patch>) -> bool {
-    match patch {
-        Some(Patch::Text(text)) => text.contains('\n'),
+fn may_end_in_block_scalar(value: Node, patch: Option<PatchRef>) -> bool {
+    match patch.map(PatchRef::leaf) {
+        Some(Some(Leaf::Text(text))) => text.contains('\n'),
         Some(_) => true,
         // An alias may be replaced by a copy.
         None => matches!(value.last_leaf().form(), Form::BlockScalar | Form::Alias),

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::plan::{self, Fate, MappingPlan};
+use super::plan::{Fate, MappingPlan};
 use super::{Slot, Splicer, Style};
 use crate::yaml::layout;
-use crate::yaml::patch::Patch;
-use crate::yaml::tree::{Form, Node};
+use crate::yaml::node::Node;
+use crate::yaml::patch::PatchRef;
+use crate::yaml::tree::Form;
 use crate::yaml::value::{Entry, Value};
 use crate::yaml::write::{Flow, Omit};
 
@@ -27,7 +28,7 @@ impl<'a> Spacing<'a> {
 }
 
 impl<'a> Splicer<'a, '_> {
-    pub(super) fn flow_mapping(&mut self, mapping: Node, patch: Option<&Patch>, slot: Slot<'a>) {
+    pub(super) fn flow_mapping(&mut self, mapping: Node, patch: Option<PatchRef>, slot: Slot<'a>) {
         let text = self.text;
         let plan = MappingPlan::new(text, mapping, patch);
         let spacing = self.spacing(mapping, slot);
@@ -70,17 +71,22 @@ impl<'a> Splicer<'a, '_> {
         });
     }
 
-    pub(super) fn flow_sequence(&mut self, sequence: Node, patch: Option<&Patch>, slot: Slot<'a>) {
+    pub(super) fn flow_sequence(
+        &mut self,
+        sequence: Node,
+        patch: Option<PatchRef>,
+        slot: Slot<'a>,
+    ) {
         let spacing = self.spacing(sequence, slot);
         let is_empty = sequence.children().next().is_none();
         if is_empty && patch.is_some() && !self.has_comment(sequence) {
             return self.rewrite(sequence, patch, slot);
         }
         let (text, inside) = (self.text, sequence.start() + 1);
-        self.visit_elements(sequence, patch, Style::Flow(spacing), |previous_end, _| {
-            previous_end.and_then(|end| layout::after(text, end, ',')).unwrap_or(inside)
-        });
-        let added = plan::added_elements(sequence, patch);
+        let added =
+            self.visit_elements(sequence, patch, Style::Flow(spacing), |previous_end, _| {
+                previous_end.and_then(|end| layout::after(text, end, ',')).unwrap_or(inside)
+            });
         if added.is_empty() {
             return;
         }
@@ -121,7 +127,7 @@ impl<'a> Splicer<'a, '_> {
     }
 
     /// Writes a collection anew, when none of its members stays to show a layout.
-    fn rewrite(&mut self, collection: Node, patch: Option<&Patch>, slot: Slot<'a>) {
+    fn rewrite(&mut self, collection: Node, patch: Option<PatchRef>, slot: Slot<'a>) {
         collection.children().for_each(|child| self.detach_all(child));
         let value = Value::new(Some(collection), patch);
         self.replace_in_flow(collection.start()..collection.end(), value, outer_spacing(slot));

@@ -13,27 +13,53 @@ use foldhash::HashSet;
 
 pub use self::output::Spliced;
 use super::layout;
-use super::patch::Patch;
+use super::node::Node;
+use super::patch::{Edit, Patch, PatchRef};
 use super::path::Step;
-use super::tree::{Form, Node, Tree};
+use super::tree::{Form, Tree};
 use super::value::{Entry, Value};
 use super::write::{self, Flow};
 use crate::parallel;
 
+/// Is asked about each entry that is copied out of an alias, along with the byte offset that it is
+/// copied to, and can leave it out.
+type Omit<'o> = &'o (dyn Fn(&Entry, usize) -> bool + Sync);
+
+/// Each round takes its own walk along the items, so there are few.
+const MAX_ROUNDS: usize = 6;
+const MIN_EDITS_PER_ROUND: usize = 4096;
+
 /// Applies `patch`, whose root is the sequence of documents.
+pub fn splice<'a>(tree: &Tree<'a>, patch: &Patch) -> Spliced<'a> {
+    let mut splicer = Splicer::new(tree, &|_, _| false);
+    splicer.documents(tree.root(), patch.view());
+    splicer.output.sorted()
+}
+
+/// Applies edits that are each about a whole document, item or entry of their own.
 ///
-/// `omit` is asked about each entry that is copied out of an alias, along with the byte offset
-/// that it is copied to, and can leave it out.
-pub fn splice<'a>(
+/// They go in rounds, so that the new text can take the memory of the patches that are done with.
+pub fn splice_each<'a>(
     tree: &Tree<'a>,
-    patch: &Patch,
-    omit: &(dyn Fn(&Entry, usize) -> bool + Sync),
+    edits: impl Iterator<Item = Edit>,
+    omit: Omit,
 ) -> Spliced<'a> {
-    let output = Spliced::unchanged(tree.text);
-    let (detached, has_aliases) = (HashSet::default(), tree.expansion > 0);
-    let mut splicer = Splicer { text: tree.text, output, detached, has_aliases, omit };
-    if !patch.is_empty() {
-        splicer.documents(tree.root(), patch);
+    let most_edits = edits.size_hint().1.unwrap_or(usize::MAX);
+    in_rounds(tree, edits, most_edits.div_ceil(MAX_ROUNDS).max(MIN_EDITS_PER_ROUND), omit)
+}
+
+fn in_rounds<'a>(
+    tree: &Tree<'a>,
+    edits: impl Iterator<Item = Edit>,
+    per_round: usize,
+    omit: Omit,
+) -> Spliced<'a> {
+    // Through an alias or a merge, one edit can bear on the text of another.
+    let per_round = if tree.has_shared_nodes() { usize::MAX } else { per_round };
+    let (mut splicer, mut edits) = (Splicer::new(tree, omit), edits.peekable());
+    while edits.peek().is_some() {
+        let patch = Patch::of(edits.by_ref().take(per_round).collect());
+        splicer.documents(tree.root(), patch.view());
     }
     splicer.output.sorted()
 }
@@ -44,7 +70,7 @@ struct Splicer<'a, 'o> {
     /// Anchored nodes whose aliases can no longer point to them.
     detached: HashSet<(usize, usize)>,
     has_aliases: bool,
-    omit: &'o (dyn Fn(&Entry, usize) -> bool + Sync),
+    omit: Omit<'o>,
 }
 
 /// Where a node stands.
@@ -61,14 +87,25 @@ enum Style<'a> {
     Flow(flow::Spacing<'a>),
 }
 
-impl<'a> Splicer<'a, '_> {
-    fn documents(&mut self, stream: Node, patch: &Patch) {
+impl<'a, 'o> Splicer<'a, 'o> {
+    fn new(tree: &Tree<'a>, omit: Omit<'o>) -> Self {
+        let (text, has_aliases) = (tree.text, tree.expansion > 0);
+        Self {
+            text,
+            output: Spliced::unchanged(text),
+            detached: HashSet::default(),
+            has_aliases,
+            omit,
+        }
+    }
+
+    fn documents(&mut self, stream: Node, patch: PatchRef) {
         let style = match stream.form() {
             Form::JsonValues => Style::Flow(flow::Spacing::JSON),
             _ => Style::Block { indicator: '-', indent: 0, step: 2 },
         };
-        self.visit_elements(stream, Some(patch), style, |_, document| document.start());
-        for document in plan::added_elements(stream, Some(patch)) {
+        let added = self.visit_elements(stream, Some(patch), style, |_, document| document.start());
+        for document in added {
             self.add_document(stream, document);
         }
     }
@@ -91,14 +128,14 @@ impl<'a> Splicer<'a, '_> {
         }
     }
 
-    fn visit(&mut self, node: Node, patch: Option<&Patch>, slot: Slot<'a>) {
+    fn visit(&mut self, node: Node, patch: Option<PatchRef>, slot: Slot<'a>) {
         if patch.is_none() && self.detached.is_empty() {
             return;
         }
-        if patch.is_some() && node.record().aliased {
+        if patch.is_some() && node.details().aliased {
             self.detached.insert(node.id());
         }
-        let edits_inside = patch.is_none_or(|patch| matches!(patch, Patch::Within(_)));
+        let edits_inside = patch.is_none_or(|patch| patch.leaf().is_none());
         match node.form() {
             Form::BlockMapping if edits_inside => self.block_mapping(node, patch, slot),
             Form::BlockSequence if edits_inside => self.block_sequence(node, patch, slot),
@@ -113,20 +150,25 @@ impl<'a> Splicer<'a, '_> {
         }
     }
 
-    /// Visits a sequence's elements. `slot_start` is given the end of the element before, if there
-    /// is one. Without aliases the elements are independent, and go in parallel.
-    fn visit_elements(
+    /// Visits a sequence's elements, and returns those that the patch adds at its end.
+    ///
+    /// `slot_start` is given the end of the element before, if there is one. Without aliases the
+    /// elements are independent, and go in parallel.
+    fn visit_elements<'p>(
         &mut self,
         sequence: Node,
-        patch: Option<&Patch>,
+        patch: Option<PatchRef<'p>>,
         style: Style<'a>,
         slot_start: impl Fn(Option<usize>, Node) -> usize + Sync,
-    ) {
-        let mut changes = patch.map(Patch::children).unwrap_or_default().iter().peekable();
+    ) -> Vec<Value<'p>> {
+        let mut changes = patch.map(PatchRef::children).unwrap_or_default().peekable();
         let mut previous_end = None;
-        let elements = sequence.children().enumerate().map(|(index, element)| {
+        let has_aliases = self.has_aliases;
+        let elements = sequence.children().enumerate().map_while(|(index, element)| {
+            let has_work = has_aliases || changes.peek().is_some();
             let change = changes.next_if(|(step, _)| *step == Step::Index(index));
-            (previous_end.replace(element.end()), element, change.map(|(_, change)| change))
+            let change = change.map(|(_, change)| change);
+            has_work.then(|| (previous_end.replace(element.end()), element, change))
         });
         let visit = |splicer: &mut Self, (previous_end, element, change)| {
             splicer.visit(
@@ -135,16 +177,19 @@ impl<'a> Splicer<'a, '_> {
                 Slot { start: slot_start(previous_end, element), style },
             );
         };
-        if self.has_aliases {
-            return elements.for_each(|element| visit(self, element));
+        if has_aliases {
+            elements.for_each(|element| visit(self, element));
+        } else {
+            let changed = elements.filter(|(.., change)| change.is_some());
+            let replacements = parallel::flat_map(changed, |element| {
+                let output = Spliced::unchanged(self.text);
+                let mut splicer = Self { output, detached: HashSet::default(), ..*self };
+                visit(&mut splicer, element);
+                splicer.output.into_replacements()
+            });
+            self.output.extend(replacements);
         }
-        let outputs = parallel::map(elements.filter(|(.., change)| change.is_some()), |element| {
-            let output = Spliced::unchanged(self.text);
-            let mut splicer = Self { output, detached: HashSet::default(), ..*self };
-            visit(&mut splicer, element);
-            splicer.output
-        });
-        outputs.into_iter().for_each(|output| self.output.extend(output));
+        changes.map(|(_, element)| Value::new(None, Some(element))).collect()
     }
 
     /// Keys are never patched, but they can be aliases.
@@ -171,7 +216,7 @@ impl<'a> Splicer<'a, '_> {
 
     /// Notes that `node` is about to leave the text, with the anchors inside it.
     fn detach_all(&mut self, node: Node) {
-        self.detached.extend(node.subtree().filter(|node| node.record().aliased).map(Node::id));
+        self.detached.extend(node.subtree().filter(|node| node.details().aliased).map(Node::id));
     }
 
     /// Writes `value` in place of `node`, its anchor and its tag.

@@ -5,11 +5,14 @@ use std::ops::Range;
 
 use crate::yaml::layout::{self, LINE_BREAKS};
 
+/// A range of the original text, and what takes its place.
+pub(super) type Replacement = (Range<usize>, Box<str>);
+
 /// Edited text.
 pub struct Spliced<'a> {
     text: &'a str,
     /// They do not overlap. Insertions at one place are in the order in which they were made.
-    replacements: Vec<(Range<usize>, Box<str>)>,
+    replacements: Vec<Replacement>,
 }
 
 impl<'a> Spliced<'a> {
@@ -22,9 +25,17 @@ impl<'a> Spliced<'a> {
         self.replacements.push((old, new.as_str().into()));
     }
 
-    /// Takes over the replacements that were made further on in the same text.
-    pub(super) fn extend(&mut self, later: Self) {
-        self.replacements.extend(later.replacements);
+    pub(super) fn into_replacements(self) -> Vec<Replacement> {
+        self.replacements
+    }
+
+    /// Takes over replacements that were made further on in the same text.
+    pub(super) fn extend(&mut self, later: Vec<Replacement>) {
+        if self.replacements.is_empty() {
+            self.replacements = later;
+        } else {
+            self.replacements.extend(later);
+        }
     }
 
     /// Inserts whole lines at the start of a line or at the end of the text. Text that has no

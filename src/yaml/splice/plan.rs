@@ -3,9 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::yaml::layout;
-use crate::yaml::patch::Patch;
-use crate::yaml::path::Step;
-use crate::yaml::tree::Node;
+use crate::yaml::node::Node;
+use crate::yaml::patch::PatchRef;
 use crate::yaml::value::{Entry, Value};
 
 /// A written `key: value`, and what becomes of it.
@@ -24,7 +23,7 @@ impl Pair<'_> {
 
 #[derive(Clone, Copy)]
 pub enum Fate<'a> {
-    Stays(Option<&'a Patch>),
+    Stays(Option<PatchRef<'a>>),
     Goes,
 }
 
@@ -34,28 +33,46 @@ pub struct MappingPlan<'a> {
     pub added: Vec<Entry<'a>>,
 }
 
+/// What a patch has for one key.
+struct KeyChange<'a> {
+    key: &'a str,
+    change: PatchRef<'a>,
+    /// Whether it is made in a written pair, once that is known.
+    is_placed: Option<bool>,
+}
+
+impl<'a> KeyChange<'a> {
+    /// Sorted by key.
+    fn all_of(patch: PatchRef<'a>) -> Vec<Self> {
+        patch.entries().map(|(key, change)| Self { key, change, is_placed: None }).collect()
+    }
+
+    fn position(changes: &[Self], key: &str) -> Option<usize> {
+        changes.binary_search_by(|other| other.key.cmp(key)).ok()
+    }
+}
+
 impl<'a> MappingPlan<'a> {
-    pub fn new(text: &str, mapping: Node<'a>, patch: Option<&'a Patch>) -> Self {
+    pub fn new(text: &str, mapping: Node<'a>, patch: Option<PatchRef<'a>>) -> Self {
         let stays = |(key, value)| Pair { key, value, fate: Fate::Stays(None) };
         let mut plan = Self { pairs: mapping.pairs().map(stays).collect(), added: Vec::new() };
         let Some(patch) = patch else { return plan };
 
         let merged = Merged::of(&plan.pairs);
-        // For each of the patch's changes, whether it is made in a written pair, once that is known.
-        let mut is_placed = vec![None; patch.children().len()];
+        let mut changes = KeyChange::all_of(patch);
         // Backwards, since the last of a repeated key is the one that counts.
         for (position, pair) in plan.pairs.iter_mut().enumerate().rev() {
             let key = pair.key.text();
-            let Some(at) = patch.position(&key.into()) else { continue };
-            let (_, change) = &patch.children()[at];
-            pair.fate = match is_placed[at] {
+            let Some(at) = KeyChange::position(&changes, key) else { continue };
+            let change = changes[at].change;
+            pair.fate = match changes[at].is_placed {
                 Some(true) => Fate::Stays(None),
                 None if !merged.overrides(key, position) && is_editable(text, pair, change) => {
                     Fate::Stays(Some(change))
                 }
                 _ => Fate::Goes,
             };
-            is_placed[at] = Some(matches!(pair.fate, Fate::Stays(_)));
+            changes[at].is_placed = Some(matches!(pair.fate, Fate::Stays(_)));
         }
 
         let whole = Value::new(Some(mapping), Some(patch));
@@ -63,22 +80,21 @@ impl<'a> MappingPlan<'a> {
         let ends_in_merge =
             plan.pairs.last().is_some_and(|last| last.key.is_merge() && last.value.ends_open());
         let mut must_dissolve = false;
-        for ((step, change), is_placed) in patch.children().iter().zip(is_placed) {
-            let Some(key) = step.as_key().filter(|_| is_placed != Some(true)) else { continue };
-            let is_inside = matches!(change, Patch::Within(_));
+        for &KeyChange { key, change, .. } in changes.iter().filter(|c| c.is_placed != Some(true)) {
+            let is_inside = change.leaf().is_none();
             let value = if is_inside { whole.get(key) } else { Value::new(None, Some(change)) };
             let is_added = value.exists() && !value.is_emptied();
             plan.added.extend(is_added.then_some(Entry { key, value, key_node: None }));
             must_dissolve |= merged.last_source.contains_key(key) && (!is_added || ends_in_merge);
         }
         if must_dissolve {
-            plan.dissolve_merges(whole, &merged, patch);
+            plan.dissolve_merges(whole, &merged, &changes);
         }
         plan
     }
 
     /// Replaces each `<<` by the entries it brings: YAML cannot take one key out of a merge.
-    fn dissolve_merges(&mut self, whole: Value<'a>, merged: &Merged, patch: &Patch) {
+    fn dissolve_merges(&mut self, whole: Value<'a>, merged: &Merged, changes: &[KeyChange]) {
         let mut own = HashSet::default();
         for (position, pair) in self.pairs.iter_mut().enumerate() {
             if pair.key.is_merge() || merged.overrides(pair.key.text(), position) {
@@ -88,8 +104,9 @@ impl<'a> MappingPlan<'a> {
             }
         }
         let mut inherited = whole.entries();
-        inherited
-            .retain(|entry| !own.contains(entry.key) && patch.child(&entry.key.into()).is_none());
+        inherited.retain(|entry| {
+            !own.contains(entry.key) && KeyChange::position(changes, entry.key).is_none()
+        });
         self.added.splice(0..0, inherited);
     }
 
@@ -100,7 +117,7 @@ impl<'a> MappingPlan<'a> {
 
 /// Whether the change can be made in the pair's value. If not, the pair goes: it is removed, it
 /// has no colon, or it is a mapping that loses its last entry and holds no comment.
-fn is_editable(text: &str, pair: &Pair, change: &Patch) -> bool {
+fn is_editable(text: &str, pair: &Pair, change: PatchRef) -> bool {
     let value = Value::new(Some(pair.value), Some(change));
     let gap_has_comment =
         |from: usize, to: Node| layout::between(text, from, to.start()).contains('#');
@@ -132,12 +149,4 @@ impl<'a> Merged<'a> {
     fn overrides(&self, key: &str, position: usize) -> bool {
         self.last_source.get(key).is_some_and(|&merge| merge > position)
     }
-}
-
-/// The elements that `patch` adds at the end of `sequence`.
-pub fn added_elements<'a>(sequence: Node, patch: Option<&'a Patch>) -> Vec<Value<'a>> {
-    let Some(patch) = patch else { return Vec::new() };
-    let end = Step::Index(sequence.children().count());
-    let added = patch.children().iter().filter(|(step, _)| *step >= end);
-    added.map(|(_, element)| Value::new(None, Some(element))).collect()
 }

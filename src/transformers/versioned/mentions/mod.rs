@@ -37,10 +37,9 @@ pub fn leftovers(
             && object.kind() != "CustomResourceDefinition"
             && kapp::config_text(object).is_none()
     });
-    let warnings = parallel::map(searched, |(index, object)| {
+    parallel::flat_map(searched, |(index, object)| {
         search.in_object(index, object, context.table.namespace_of(object), graph)
-    });
-    warnings.into_iter().flatten().collect()
+    })
 }
 
 /// The sources that had one name, by kind and namespace.
