@@ -48,10 +48,8 @@ pub fn hash_suffix(digest: &[u8]) -> String {
 
 /// What stands before a hash suffix, ours or kustomize's, if `name` ends in one.
 pub fn without_hash_suffix(name: &str) -> Option<&str> {
-    let (base, suffix) = name.rsplit_once('-')?;
-    let is_hash =
-        suffix.len() == SUFFIX_LENGTH && suffix.bytes().all(|byte| SUFFIX_ALPHABET.contains(&byte));
-    is_hash.then_some(base)
+    let (before, suffix) = name.split_at_checked(name.len().checked_sub(SUFFIX_LENGTH)?)?;
+    before.strip_suffix('-').filter(|_| suffix.bytes().all(|byte| SUFFIX_ALPHABET.contains(&byte)))
 }
 
 /// Whether `name` is `base`, with or without a hash suffix.

@@ -149,13 +149,13 @@ impl<'a> Object<'a> {
     }
 
     /// Takes back the edits to the `restored` fields, and lays `changes` over the rest.
-    pub fn edit(&mut self, restored: Vec<Path<'static>>, changes: Patch) {
+    pub fn edit(&mut self, restored: Vec<Path<'static>>, changes: &Patch) {
         if !restored.is_empty() {
             let nothing = std::iter::repeat_with(Patch::default);
             self.patch = self.patch.with(restored.into_iter().zip(nothing).collect());
         }
         // A mark that `set` has just written must hold now, as it will on the next run.
-        let marks = Protection::claimed_by(Value::default().patched(&changes));
+        let marks = Protection::claimed_by(Value::default().patched(changes));
         self.protection = self.protection.or(marks);
         self.patch.merge(changes);
     }

@@ -135,7 +135,8 @@ pub struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     pub fn new(root: Value<'a>) -> Self {
-        Self { root, steps: Vec::new() }
+        // Room for the way to nearly any field of a pod template.
+        Self { root, steps: Vec::with_capacity(12) }
     }
 
     #[inline]

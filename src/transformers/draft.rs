@@ -123,7 +123,7 @@ impl Outcome {
         });
         let mut reported = parallel::flat_map(paired, |(object, Edits { patch, rare, .. })| {
             let Rare { restored, diagnostics } = rare.map(|rare| *rare).unwrap_or_default();
-            object.edit(restored, patch);
+            object.edit(restored, &patch);
             diagnostics
         });
         if let Some(config_map) = &self.new_config_map {

@@ -62,20 +62,20 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub fn is_mapping(self) -> bool {
-        matches!(self.form(), Form::BlockMapping | Form::FlowMapping)
+        self.form().is_mapping()
     }
 
     #[inline]
     pub fn is_sequence(self) -> bool {
-        use Form::{BlockSequence, Documents, FlowSequence, JsonValues};
-        matches!(self.form(), BlockSequence | FlowSequence | Documents | JsonValues)
+        self.form().is_sequence()
     }
 
     #[inline]
     pub fn is_collection(self) -> bool {
-        self.is_mapping() || self.is_sequence()
+        self.form().is_collection()
     }
 
+    #[inline]
     pub fn is_merge(self) -> bool {
         self.record().meaning == Meaning::Merge
     }
@@ -103,21 +103,6 @@ impl<'a> Node<'a> {
             }
             _ => layout::between(text, node.start(), node.end()),
         }
-    }
-
-    /// Whether this key is `key`, which has `number` if it is a common one. Numbers and lengths
-    /// settle most cases without a look at the text.
-    #[inline]
-    fn is(self, key: &str, number: Option<usize>) -> bool {
-        let record = self.record();
-        if let Some(own) = record.common_key() {
-            return Some(own) == number;
-        }
-        let Some(quotes) = record.quotes_around_slice() else { return self.text() == key };
-        let span = self.start() + quotes..self.end() - quotes;
-        number.is_none()
-            && span.len() == key.len()
-            && self.tree.text.as_bytes().get(span) == Some(key.as_bytes())
     }
 
     #[inline]
@@ -205,12 +190,13 @@ impl<'a> Node<'a> {
         let end = if self.is_mapping() { self.after_descendants() } else { 0 };
         let mut index = self.index + 1;
         std::iter::from_fn(move || {
-            (index < end).then(|| {
-                let key = Self { index, ..self };
-                let value = Self { index: key.after_descendants(), ..self };
-                index = value.after_descendants();
-                (key, value)
-            })
+            if index >= end {
+                return None;
+            }
+            let key = Self { index, ..self };
+            let value = Self { index: key.after_descendants(), ..self };
+            index = value.after_descendants();
+            Some((key, value))
         })
     }
 
@@ -237,15 +223,39 @@ impl<'a> Node<'a> {
         mappings.into_iter().rev().for_each(|mapping| mapping.each_entry(&mut visit));
     }
 
-    /// The value that counts for `key` in a mapping. `number` is that of a common key.
+    /// The value that counts for `key` in a mapping, past any alias. A common key has a `number`.
+    ///
+    /// After the parser, most of the time goes here. So ordinary entries have a loop of their own,
+    /// in which numbers and lengths settle most keys without a look at the text.
     pub fn get(self, key: &str, number: Option<usize>) -> Option<Self> {
+        let Some(size) = self.record().descendants() else { return self.get_in_general(key) };
+        let end = if self.is_mapping() { self.index + 1 + size } else { 0 };
+        let (records, text) = (self.tree.records.get(..end)?, self.tree.text.as_bytes());
+        let (mut index, mut found) = (self.index + 1, None);
+        while let Some([candidate, value, ..]) = records.get(index..) {
+            let is_wanted = match (candidate.common_key(), candidate.slice()) {
+                (Some(own), _) => Some(own) == number,
+                (None, Some(slice)) if candidate.meaning != Meaning::Merge => {
+                    number.is_none()
+                        && slice.len() == key.len()
+                        && text.get(slice) == Some(key.as_bytes())
+                }
+                _ => return self.get_in_general(key),
+            };
+            let Some(size) = value.descendants() else { return self.get_in_general(key) };
+            found = if is_wanted { Some(index + 1) } else { found };
+            index += 2 + size;
+        }
+        found.map(|index| Self { index, ..self })
+    }
+
+    #[cold]
+    fn get_in_general(self, key: &str) -> Option<Self> {
         let mut found = None;
         self.each_entry(&mut |candidate, value| {
-            if candidate.is(key, number) {
-                found = Some(value);
-            }
+            found = (candidate.text() == key).then_some(value).or(found);
         });
-        found
+        found.map(Self::resolve)
     }
 }
 

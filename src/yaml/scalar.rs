@@ -78,17 +78,27 @@ fn number(text: &str) -> Option<Scalar<'static>> {
 /// Readers disagree on dates, base-60 numbers and overflow, so nothing that starts like a
 /// number passes, unless it has a character that no number has.
 pub fn is_safe_plain(text: &str, in_flow: bool) -> bool {
-    let allowed = |byte: u8| match byte {
-        b'.' | b'/' | b'_' | b'-' | b'+' | b'=' | b'@' | b';' | b' ' | b'(' | b')' => true,
-        b':' | b',' => !in_flow,
-        _ => byte.is_ascii_alphanumeric(),
+    let is_allowed = |byte: u8| {
+        // Letters, digits, the space and `()+,-./:;=@_`.
+        let ranges = [
+            b' '..=b' ',
+            b'('..=b')',
+            b'+'..=b';',
+            b'='..=b'=',
+            b'@'..=b'Z',
+            b'_'..=b'_',
+            b'a'..=b'z',
+        ];
+        ranges.iter().fold(false, |found, range| found | range.contains(&byte))
     };
     let may_be_numeric = text.starts_with(|first: char| first.is_ascii_digit())
         && text.chars().all(|next| next.is_ascii_hexdigit() || "xXoOtTzZ_.,:+- ".contains(next));
     text.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '/')
-        && text.bytes().all(allowed)
+        // With no early exit, this compiles to vector instructions.
+        && text.bytes().fold(true, |so_far, byte| so_far & is_allowed(byte))
+ && !(in_flow && text.contains([':', ',']))
         && !text.ends_with([' ', ':'])
-        && !text.contains(": ")
+        && !(text.contains(' ') && text.contains(": "))
         && !may_be_numeric
         && matches!(Scalar::from_plain(text), Scalar::Str(_))
 }

@@ -3,6 +3,8 @@
 //! Nodes are 12-byte records in document order, and a collection's record is followed by its
 //! descendants. Scalars are slices of the text unless escapes or folding make them differ.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 /// As a record's link: see [`Tree::details`].
@@ -27,6 +29,26 @@ pub(super) enum Form {
     Documents,
     /// The root: a sequence of JSON values.
     JsonValues,
+}
+
+impl Form {
+    #[inline]
+    pub fn is_mapping(self) -> bool {
+        matches!(self, Self::BlockMapping | Self::FlowMapping)
+    }
+
+    #[inline]
+    pub fn is_sequence(self) -> bool {
+        matches!(
+            self,
+            Self::BlockSequence | Self::FlowSequence | Self::Documents | Self::JsonValues
+        )
+    }
+
+    #[inline]
+    pub fn is_collection(self) -> bool {
+        self.is_mapping() | self.is_sequence()
+    }
 }
 
 /// What decides a node's type, beyond its form.
@@ -84,14 +106,23 @@ impl Record {
         (self.meaning == Meaning::CommonKey).then_some(usize::from(self.link))
     }
 
-    /// For a scalar whose text is simply a slice of the input, the width of each quote around it.
+    /// For a scalar with no details, the slice of the input that is its text.
     #[inline]
-    pub fn quotes_around_slice(&self) -> Option<usize> {
+    pub fn slice(&self) -> Option<Range<usize>> {
+        let (start, end) = (self.start as usize, self.end as usize);
         match self.form {
-            Form::Plain if self.link == 0 => Some(0),
-            Form::SingleQuoted | Form::DoubleQuoted if self.link == 0 => Some(1),
+            Form::Plain if self.link == 0 => Some(start..end),
+            Form::SingleQuoted | Form::DoubleQuoted if self.link == 0 => Some(start + 1..end - 1),
             _ => None,
         }
+    }
+
+    /// How many records after this one belong to it. `None` for an alias, and where it takes
+    /// the details to tell.
+    #[inline]
+    pub fn descendants(&self) -> Option<usize> {
+        let size = if self.form.is_collection() { usize::from(self.link) } else { 0 };
+        (self.link != IN_DETAILS && self.form != Form::Alias).then_some(size)
     }
 }
 

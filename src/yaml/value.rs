@@ -77,11 +77,13 @@ impl<'a> Value<'a> {
         self.patch.map(PatchRef::children).unwrap_or_default()
     }
 
+    #[inline]
     pub fn exists(self) -> bool {
         self.node.is_some() || self.patch.is_some()
     }
 
     /// Whether the value is null or absent, which Kubernetes does not tell apart.
+    #[inline]
     pub fn is_null(self) -> bool {
         self.patch.is_none() && self.node.is_none_or(Node::is_null)
     }
@@ -163,12 +165,12 @@ impl<'a> Value<'a> {
     /// Always inlined, so that the number of a literal key is found by the compiler.
     #[inline(always)]
     pub fn get(self, key: &str) -> Self {
-        if self.exists() { self.look_up(key, common_key::number_of(key)) } else { self }
-    }
-
-    fn look_up(self, key: &str, number: Option<usize>) -> Self {
-        let patch = self.patch.and_then(|patch| patch.child(&key.into()));
-        Self::new(self.node.and_then(|node| node.get(key, number)), patch)
+        let number = common_key::number_of(key);
+        let node = self.node.and_then(|node| node.get(key, number));
+        match self.patch {
+            None => Self { node, patch: None },
+            Some(patch) => Self::new(node, patch.entry(key, number)),
+        }
     }
 
     pub fn step(self, step: &Step) -> Self {

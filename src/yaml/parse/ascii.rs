@@ -109,7 +109,7 @@ impl Input for Ascii<'_> {
         self.since(start)
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_plain_scalar_chunk(&mut self, _: usize, in_flow: bool) -> (bool, usize) {
         let start = self.at;
         loop {

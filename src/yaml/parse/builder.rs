@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::{Failure, MAX_DEPTH, MAX_EXPANSION_BYTES, Problem};
-use crate::yaml::tree::{Form, Meaning, Record, Tree};
-use crate::yaml::{common_key, layout};
+use crate::yaml::common_key;
+use crate::yaml::tree::{Meaning, Record, Tree};
 
 const SHORT_RUN_RECORDS: usize = 1 << 16;
 
@@ -76,12 +76,11 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn expects_key(&self) -> bool {
-        self.current.children.is_multiple_of(2)
-            && matches!(self.parent().form, Form::BlockMapping | Form::FlowMapping)
+        self.current.children.is_multiple_of(2) && self.parent().form.is_mapping()
     }
 
     /// Adds a scalar. `decoded` is its text, where that is not a slice of the input.
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&mut self, record: Record, decoded: Option<Box<str>>, properties: Properties) {
         let length = decoded.as_ref().map_or((record.end - record.start) as usize, |t| t.len());
         let is_key = self.expects_key();
@@ -103,9 +102,8 @@ impl<'a> Builder<'a> {
     #[inline]
     fn number_if_common(&mut self, index: usize) {
         let record = &mut self.tree.records[index];
-        let Some(quotes) = record.quotes_around_slice() else { return };
-        let (start, end) = (record.start as usize + quotes, record.end as usize - quotes);
-        if let Some(number) = common_key::number_of(layout::between(self.tree.text, start, end)) {
+        let key = record.slice().and_then(|slice| self.tree.text.get(slice));
+        if let Some(number) = key.and_then(common_key::number_of) {
             record.meaning = Meaning::CommonKey;
             self.tree.set_link(index, number);
         }

@@ -16,12 +16,15 @@ use crate::yaml::layout;
 use crate::yaml::tree::{Form, Meaning, Record, Tree};
 
 /// Some 0.2 ms of parsing: little enough to share out evenly and to stay in cache.
-const RUN_BYTES: usize = 16 << 10;
+const MIN_RUN_BYTES: usize = 16 << 10;
+/// Longer runs waste less memory, and this many are enough to share out.
+const MAX_RUNS: usize = 256;
 /// Less text than this many runs is parsed before a thread would have started.
 const MIN_RUNS: usize = 3;
 
 pub fn parse(text: &str) -> Result<Tree<'_>, Failure> {
-    parse_in_runs(text, RUN_BYTES).map_or_else(|| Piece::new(text, 0..text.len()).parse(), Ok)
+    let run_bytes = MIN_RUN_BYTES.max(text.len() / MAX_RUNS);
+    parse_in_runs(text, run_bytes).map_or_else(|| Piece::new(text, 0..text.len()).parse(), Ok)
 }
 
 fn parse_in_runs(text: &str, run_bytes: usize) -> Option<Tree<'_>> {

@@ -35,7 +35,7 @@ pub struct Change<'a> {
 
 impl From<Leaf<'_>> for Patch {
     fn from(leaf: Leaf) -> Self {
-        Self(leaf.pack().into())
+        Self(leaf.pack())
     }
 }
 
@@ -93,22 +93,22 @@ impl Patch {
 
     /// This patch, with each edit in place of what is pending at its path.
     pub fn with(&self, mut edits: Vec<Edit>) -> Self {
-        // Most paths take less. Growing would copy the patch, which may be for many objects.
-        const PATH_BYTES: usize = 96;
-        let added: usize = edits.iter().map(|(_, patch)| patch.0.len() + PATH_BYTES).sum();
-        let mut packed = String::with_capacity(self.0.len() + added);
+        // Growing would copy the patch, which may be for many objects.
+        let room =
+            |(path, patch): &Edit| path.iter().map(packed::room_for).sum::<usize>() + patch.0.len();
+        let mut packed =
+            String::with_capacity(self.0.len() + edits.iter().map(room).sum::<usize>());
         edits.sort_by(|(a, _), (b, _)| a.cmp(b));
         pack_edited(self.view(), &edits, 0, &mut packed);
-        Self(packed.as_str().into())
+        Self(packed.into())
     }
 
     /// Lays `later` over this patch.
-    pub fn merge(&mut self, later: Self) {
-        if self.is_empty() {
-            *self = later;
-        } else if !later.is_empty() {
+    pub fn merge(&mut self, later: &Self) {
+        if !later.is_empty() {
             let mut packed = String::with_capacity(self.0.len() + later.0.len());
             pack_merged(self.view(), later.view(), &mut packed);
+            // A copy, since the allocator would keep the spare room, and this patch is there to stay.
             *self = Self(packed.as_str().into());
         }
     }
@@ -196,7 +196,7 @@ mod tests {
 
         let taken_back = [&["é", "n"][..], &["a", "inside"]].map(|to| edit(to, Patch::default()));
         let mut second = first.with(taken_back.into());
-        second.merge(Patch::of(vec![edit(&["spec", "a"], "new")]));
+        second.merge(&Patch::of(vec![edit(&["spec", "a"], "new")]));
         assert_eq!(as_json(&second), r#"{"a":"","spec":{"a":"new","b":"later"}}"#);
     }
 

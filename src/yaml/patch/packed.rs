@@ -12,6 +12,7 @@
 //! Numbers and lengths are ASCII, so that keys and texts are plain slices.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::yaml::path::Step;
 use crate::yaml::{common_key, layout};
@@ -58,7 +59,7 @@ impl<'a> PatchRef<'a> {
     pub fn leaf(self) -> Option<Leaf<'a>> {
         match *self.0.as_bytes().first()? {
             TEXT => Some(Leaf::Text(layout::from(self.0, 1))),
-            NUMBER => Some(Leaf::Number(read_number(self.0, &mut 1)? as u32)),
+            NUMBER => Some(Leaf::Number(read_number(self.0.as_bytes(), &mut 1)? as u32)),
             REMOVE => Some(Leaf::Remove),
             _ => None,
         }
@@ -78,7 +79,22 @@ impl<'a> PatchRef<'a> {
         })
     }
 
-    #[inline]
+    /// The child for `key`, which has `number` if it is a common one.
+    pub fn entry(self, key: &str, number: Option<usize>) -> Option<Self> {
+        let (packed, mut at) = (self.children().0, 0);
+        loop {
+            let (packed_step, child) = read_child(packed.as_bytes(), &mut at)?;
+            let is_wanted = match packed_step {
+                PackedStep::CommonKey(own) => Some(own) == number,
+                PackedStep::Key(own) => packed.as_bytes().get(own) == Some(key.as_bytes()),
+                PackedStep::Index(_) => false,
+            };
+            if is_wanted {
+                return packed.get(child).map(Self);
+            }
+        }
+    }
+
     pub fn child(self, step: &Step) -> Option<Self> {
         self.children().find(|(other, _)| other == step).map(|(_, child)| child)
     }
@@ -87,19 +103,17 @@ impl<'a> PatchRef<'a> {
 impl<'a> Iterator for Children<'a> {
     type Item = (Step<'a>, PatchRef<'a>);
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let (packed, mut at) = (self.0, 1);
-        let tag = *packed.as_bytes().first()?;
-        let step = match (tag, read_number(packed, &mut at)?) {
-            (COMMON_KEY, number) => common_key::text_of(number).into(),
-            (KEY, length) => read_text(packed, &mut at, length)?.into(),
-            (_, index) => Step::Index(index),
+        let (step, child) = read_child(self.0.as_bytes(), &mut 0)?;
+        let step = match step {
+            PackedStep::CommonKey(number) => common_key::text_of(number).into(),
+            PackedStep::Key(key) => self.0.get(key)?.into(),
+            PackedStep::Index(index) => index.into(),
         };
-        let length = read_number(packed, &mut at)?;
-        let child = PatchRef(read_text(packed, &mut at, length)?);
-        self.0 = packed.get(at..)?;
-        Some((step, child))
+        let (through_child, rest) = self.0.split_at_checked(child.end)?;
+        self.0 = rest;
+        Some((step, PatchRef(through_child.get(child.start..)?)))
     }
 }
 
@@ -126,24 +140,36 @@ impl<'a> Children<'a> {
 }
 
 impl Leaf<'_> {
-    pub(super) fn pack(self) -> String {
+    pub(super) fn pack(self) -> Box<str> {
+        let mut packed = String::new();
         match self {
-            Self::Text(text) => [char::from(TEXT).encode_utf8(&mut [0]), text].concat(),
-            Self::Number(number) => tagged(NUMBER, number as usize).collect(),
-            Self::Remove => char::from(REMOVE).into(),
+            Self::Text(text) => {
+                packed.reserve_exact(1 + text.len());
+                packed.push(TEXT.into());
+                packed.push_str(text);
+            }
+            Self::Number(number) => push_tagged(NUMBER, number as usize, &mut packed),
+            Self::Remove => packed.push(REMOVE.into()),
         }
+        packed.into()
     }
+}
+
+/// The bytes that a step of usual size adds to a patch.
+pub(super) fn room_for(step: &Step) -> usize {
+    let spelled_out = step.as_key().filter(|key| common_key::number_of(key).is_none());
+    spelled_out.map_or(0, str::len) + 5
 }
 
 /// Appends the child that `write` makes, unless that turns out empty.
 pub(super) fn push_child(step: &Step, to: &mut String, write: impl FnOnce(&mut String)) {
     let start = to.len();
     match step {
-        Step::Index(index) => to.extend(tagged(INDEX, *index)),
+        Step::Index(index) => push_tagged(INDEX, *index, to),
         Step::Key(key) => match common_key::number_of(key) {
-            Some(number) => to.extend(tagged(COMMON_KEY, number)),
+            Some(number) => push_tagged(COMMON_KEY, number, to),
             None => {
-                to.extend(tagged(KEY, key.len()));
+                push_tagged(KEY, key.len(), to);
                 to.push_str(key);
             }
         },
@@ -156,20 +182,49 @@ pub(super) fn push_child(step: &Step, to: &mut String, write: impl FnOnce(&mut S
     }
 }
 
-fn tagged(tag: u8, number: usize) -> impl Iterator<Item = char> {
-    std::iter::once(char::from(tag)).chain(digits(number))
+#[inline]
+fn push_tagged(tag: u8, number: usize, to: &mut String) {
+    to.push(tag.into());
+    digits(number).for_each(|digit| to.push(digit));
 }
 
+#[inline]
 fn digits(number: usize) -> impl Iterator<Item = char> {
     let rests = std::iter::successors(Some(number), |rest| Some(rest / BASE).filter(|&n| n > 0));
     rests.map(|rest| char::from(if rest < BASE { rest } else { BASE + rest % BASE } as u8))
 }
 
+enum PackedStep {
+    CommonKey(usize),
+    Key(Range<usize>),
+    Index(usize),
+}
+
+/// A child's step, and where its patch lies. Like the next two, this moves `at` past what it reads.
 #[inline(always)]
-fn read_number(packed: &str, at: &mut usize) -> Option<usize> {
+fn read_child(packed: &[u8], at: &mut usize) -> Option<(PackedStep, Range<usize>)> {
+    let tag = *packed.get(*at)?;
+    *at += 1;
+    let step = match tag {
+        COMMON_KEY => PackedStep::CommonKey(read_number(packed, at)?),
+        KEY => PackedStep::Key(read_sized(packed, at)?),
+        _ => PackedStep::Index(read_number(packed, at)?),
+    };
+    Some((step, read_sized(packed, at)?))
+}
+
+#[inline(always)]
+fn read_sized(packed: &[u8], at: &mut usize) -> Option<Range<usize>> {
+    let length = read_number(packed, at)?;
+    *at += length;
+    Some(*at - length..*at)
+}
+
+#[inline(always)]
+fn read_number(packed: &[u8], at: &mut usize) -> Option<usize> {
     let (mut number, mut weight) = (0, 1);
     loop {
-        let digit = usize::from(*packed.as_bytes().get(*at)?);
+        let digit = usize::from(*packed.get(*at)?);
         *at += 1;
         number += digit % BASE * weight;
         if digit < BASE {
@@ -177,10 +232,4 @@ fn read_number(packed: &str, at: &mut usize) -> Option<usize> {
         }
         weight *= BASE;
     }
-}
-
-#[inline(always)]
-fn read_text<'a>(packed: &'a str, at: &mut usize, length: usize) -> Option<&'a str> {
-    *at += length;
-    packed.get(*at - length..*at)
 }

@@ -48,6 +48,8 @@ type Bearers<'a> = BTreeMap<(SourceKind, Option<&'a str>), &'a Chosen<'a>>;
 struct Search<'a> {
     strategy: Strategy,
     old_names: HashMap<&'a str, Bearers<'a>>,
+    /// The length of the shortest of them.
+    shortest: usize,
     /// The id of the chosen source that the object at each position provides.
     provided: HashMap<usize, usize>,
     /// The old names that other objects have too.
@@ -68,12 +70,15 @@ impl<'a> Search<'a> {
             }
         }
         let others = context.objects().iter().enumerate();
-        let shared = others
-            .filter(|(index, object)| object.is_deployed() && !provided.contains_key(index))
-            .flat_map(|(_, object)| host::previous_names(object).chain([object.name()]))
-            .filter(|name| old_names.contains_key(name))
-            .collect();
-        Self { strategy, old_names, provided, shared }
+        let others =
+            others.filter(|(index, object)| object.is_deployed() && !provided.contains_key(index));
+        let shared = parallel::flat_map(others, |(_, object)| {
+            let names = host::previous_names(object).chain([object.name()]);
+            names.filter(|name| old_names.contains_key(name))
+        });
+        let shared = shared.into_iter().collect();
+        let shortest = old_names.keys().map(|name| name.len()).min().unwrap_or(0).max(1);
+        Self { strategy, old_names, shortest, provided, shared }
     }
 
     fn in_object(
@@ -138,7 +143,7 @@ impl<'a> Search<'a> {
 
     /// The words that are old names, perhaps with the suffix of an earlier render.
     fn old_words<'t>(&self, text: &'t str) -> impl Iterator<Item = (Word<'t>, &Bearers<'a>)> {
-        words::split(text).filter_map(|word| {
+        words::split(text, self.shortest).filter_map(|word| {
             let unsuffixed = || self.old_names.get(names::without_hash_suffix(word.name)?);
             let bearers = self.old_names.get(word.name).or_else(unsuffixed)?;
             Some((word, bearers))

@@ -9,15 +9,16 @@ pub struct Word<'a> {
     pub namespace: Option<&'a str>,
 }
 
-/// Leaves out the parts of file paths and URLs.
-pub fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
-    let is_separator = |next: char| !next.is_ascii_alphanumeric() && !"-._/".contains(next);
-    text.split(is_separator).filter(|token| !token.is_empty()).filter_map(read)
+/// Leaves out the parts of file paths and URLs, and most words under `min_length`.
+pub fn split(text: &str, min_length: usize) -> impl Iterator<Item = Word<'_>> {
+    let is_separator =
+        |next: char| !next.is_ascii_alphanumeric() && !matches!(next, '-' | '.' | '_' | '/');
+    text.split(is_separator).filter(move |token| token.len() >= min_length).filter_map(read)
 }
 
 fn read(token: &str) -> Option<Word<'_>> {
     // A sentence may end with the name.
-    let mut parts = token.trim_end_matches('.').rsplit('/');
+    let mut parts = token.trim_end_matches('.').rsplit(['/']);
     let name = parts.next()?;
     let (kind, namespace) = match [parts.next(), parts.next(), parts.next()] {
         [None, ..] => (None, None),
