@@ -58,11 +58,6 @@ pub fn map_heavy<T: Send, R: Send>(
     in_batches(1, &mut tasks.into_iter(), &|task, results| results.push(run(task)))
 }
 
-/// Starts `work` on another core, if there is one. It must be of no consequence if it never runs.
-pub fn start(work: fn()) {
-    HELPERS.iter().for_each(|helpers| helpers.spawn(work));
-}
-
 fn in_batches<T: Send, R: Send>(
     size: usize,
     tasks: &mut (dyn Iterator<Item = T> + Send),
@@ -132,4 +127,23 @@ fn on_every_core(work: &(dyn Fn() + Sync)) {
 /// A panic ends the program, so what it left half done is of no concern.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_the_order_of_their_tasks() {
+        for count in [0, BATCH, BATCH + 1, 100 * BATCH + 7] {
+            let run = |task: usize| std::iter::repeat_n(task, task % 3);
+            assert_eq!(flat_map(0..count, run), (0..count).flat_map(run).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn the_error_is_that_of_the_earliest_task() {
+        let run = |task: usize| if task % 1000 == 999 { Err(task) } else { Ok([task]) };
+        assert_eq!(try_flat_map(0..50_000, run), Err(999));
+    }
 }

@@ -12,7 +12,7 @@ mod inputs;
 mod measure;
 
 use inputs::{Form, Inputs, Mix};
-use measure::{BINARY, Job};
+use measure::{Job, binary, milliseconds, ratios};
 
 const MB: usize = 1_000_000;
 const TINY: usize = 2_000;
@@ -31,6 +31,7 @@ fn main() {
     let inputs = Inputs::new();
     let tables = [
         ("peers", peers as fn(&Inputs)),
+        ("growth", growth),
         ("forms", forms),
         ("transformers", transformers),
         ("reports", reports),
@@ -49,36 +50,62 @@ fn header(columns: &[&str]) {
     println!("| {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len() - 1));
 }
 
-/// The default transformers against yq and the floor, with memory against its bound.
+/// The default transformers against yq and the floor.
 fn peers(inputs: &Inputs) {
+    header(&["Input", "ms", "yq ms", "Times yq's speed", "sha256sum ms"]);
+    // At 200 MB, yq would need some 25 GB.
+    let sizes = MIXES.into_iter().flat_map(|mix| [2 * MB, 20 * MB].map(|bytes| (mix, bytes)));
+    for (mix, bytes) in [(Mix::Secrets, TINY)].into_iter().chain(sizes) {
+        let file = inputs.file(mix, Form::ResourceList, bytes);
+        let times = milliseconds(&[
+            Job::ours("", &file),
+            Job::new(&YQ, &file),
+            Job::new(&["sha256sum"], &file),
+        ]);
+        let (ours, yq, floor) = (times[0], times[1], times[2]);
+        let label = if bytes == TINY { "Tiny, 2 KB".to_owned() } else { label(mix, bytes) };
+        println!("| {label} | {ours:.1} | {yq:.0} | {:.1} | {floor:.1} |", yq / ours);
+    }
+}
+
+fn label(mix: Mix, bytes: usize) -> String {
+    format!("{mix:?}, {} MB", bytes / MB)
+}
+
+/// Time over that at a tenth of the size, and memory against its bound.
+fn growth(inputs: &Inputs) {
     header(&[
         "Input",
         "ms",
-        "yq ms",
-        "Times yq's speed",
-        "sha256sum ms",
+        "Over a tenth",
         "Peak MB",
-        "With all transformers",
+        "All: ms",
+        "All: over a tenth",
+        "All: peak MB",
         "Bound MB",
     ]);
-    let sizes =
-        MIXES.into_iter().flat_map(|mix| [2 * MB, 20 * MB, 200 * MB].map(|bytes| (mix, bytes)));
-    for (mix, bytes) in [(Mix::Secrets, TINY)].into_iter().chain(sizes) {
-        let file = inputs.file(mix, Form::ResourceList, bytes);
-        let ours = Job::ours("", &file);
-        let (time, size) = (ours.milliseconds(), ours.input_megabytes());
-        // yq would need some 25 GB for the largest.
-        let yq = (bytes <= 20 * MB).then(|| Job::new(&YQ, &file).milliseconds());
-        let against_yq =
-            yq.map_or("not run | ".to_owned(), |yq| format!("{yq:.0} | {:.1}", yq / time));
-        let label =
-            if bytes == TINY { "Tiny, 2 KB".to_owned() } else { format!("{mix:?}, {size:.0} MB") };
-        let floor = Job::new(&["sha256sum"], &file).milliseconds();
-        let (peak, peak_of_all) = (ours.megabytes(), Job::ours(ALL, &file).megabytes());
-        println!(
-            "| {label} | {time:.1} | {against_yq} | {floor:.1} | {peak:.0} | {peak_of_all:.0} | {:.0} |",
-            4.0 * size + 16.0
-        );
+    let sizes = [2 * MB, 20 * MB, 200 * MB];
+    for mix in MIXES {
+        let columns = ["", ALL].map(|arguments| {
+            let jobs = sizes
+                .map(|bytes| Job::ours(arguments, &inputs.file(mix, Form::ResourceList, bytes)));
+            let times = milliseconds(&jobs);
+            let cells = |row: usize| {
+                let growth =
+                    row.checked_sub(1).map(|above| format!("{:.1}", times[row] / times[above]));
+                format!(
+                    "{:.0} | {} | {:.0}",
+                    times[row],
+                    growth.unwrap_or_default(),
+                    jobs[row].megabytes()
+                )
+            };
+            [0, 1, 2].map(cells)
+        });
+        for (row, bytes) in sizes.into_iter().enumerate() {
+            let [default, all] = columns.each_ref().map(|column| &column[row]);
+            println!("| {} | {default} | {all} | {} |", label(mix, bytes), 4 * bytes / MB + 16);
+        }
     }
 }
 
@@ -94,12 +121,12 @@ fn forms(inputs: &Inputs) {
         "JSON lines, all",
     ]);
     for mix in MIXES {
-        let ratios = ["", ALL].into_iter().flat_map(|arguments| {
-            let [list, others @ ..] = FORMS
-                .map(|form| Job::ours(arguments, &inputs.file(mix, form, 20 * MB)).milliseconds());
-            others.map(|time| format!("{:.2}", time / list))
+        let cells = ["", ALL].into_iter().flat_map(|arguments| {
+            let [list, others @ ..] =
+                FORMS.map(|form| Job::ours(arguments, &inputs.file(mix, form, 20 * MB)));
+            ratios(list, others).into_iter().map(|ratio| format!("{ratio:.2}"))
         });
-        println!("| {mix:?} | {} |", ratios.collect::<Vec<_>>().join(" | "));
+        println!("| {mix:?} | {} |", cells.collect::<Vec<_>>().join(" | "));
     }
 }
 
@@ -139,13 +166,7 @@ fn transformers(inputs: &Inputs) {
         inputs,
         "Time over the default's",
         &cases.each_ref().map(|(label, _)| *label),
-        |file| {
-            let default = Job::ours("", file).milliseconds();
-            cases
-                .iter()
-                .map(|(_, arguments)| Job::ours(arguments, file).milliseconds() / default)
-                .collect()
-        },
+        |file| ratios(Job::ours("", file), cases.iter().map(|(_, case)| Job::ours(case, file))),
     );
 }
 
@@ -163,87 +184,73 @@ fn reports(inputs: &Inputs) {
         let old = Job::ours("configChecksum=true images=true ownership.owner=shop", file).output();
         let new = Job::new(&["sed", "-E", "s/^( *(- )?image: )([a-z])/\\1other-\\3/"], old.path())
             .output();
-        let function = Job::ours("", old.path()).milliseconds();
-        let ratio = |arguments: &str, runs: f64| {
-            Job::ours(arguments, old.path()).milliseconds() / function / runs
-        };
         let new = new.path().display();
-        let single = ["explain", "explain -o json", "explain -o mermaid", "check"]
-            .map(|arguments| ratio(arguments, 1.0));
-        let double = [format!("diff - {new}"), format!("stale --live {new}")]
-            .map(|arguments| ratio(&arguments, 2.0));
-        [&single[..], &double].concat()
+        let (diff, stale) = (format!("diff - {new}"), format!("stale --live {new}"));
+        let cases = [
+            ("explain", 1.0),
+            ("explain -o json", 1.0),
+            ("explain -o mermaid", 1.0),
+            ("check", 1.0),
+            (&diff, 2.0),
+            (&stale, 2.0),
+        ];
+        let jobs = cases.map(|(arguments, _)| Job::ours(arguments, old.path()));
+        let ratios = ratios(Job::ours("", old.path()), jobs);
+        ratios.into_iter().zip(cases).map(|(ratio, (_, runs))| ratio / runs).collect()
     });
 }
 
 fn secrets(inputs: &Inputs) {
-    let time = |arguments, count| Job::ours(arguments, &inputs.secrets(count)).milliseconds();
-    let keyless = |count| Job::new(&[BINARY], &inputs.secrets(count)).milliseconds();
+    let keyed = |arguments, count| Job::ours(arguments, &inputs.secrets(count));
+    let keyless = |count| Job::new(&[&binary()], &inputs.secrets(count));
+    let cost_of_each = |count| {
+        let times = milliseconds(&[keyless(count), keyed("", count)]);
+        (times[0] - times[1]) / count as f64
+    };
     header(&["Case", "Result"]);
-    println!("| One Secret without `secretKey` | {:.1} ms |", keyless(1) - time("", 1));
-    println!(
-        "| Each of 100 Secrets without `secretKey` | {:.1} ms |",
-        (keyless(100) - time("", 100)) / 100.0
-    );
-    println!(
-        "| Peak memory for those 100 | {:.0} MB |",
-        Job::new(&[BINARY], &inputs.secrets(100)).megabytes()
-    );
-    let versioned = "versioned.include.kind=Secret";
+    println!("| One Secret without `secretKey` | {:.1} ms |", cost_of_each(1));
+    println!("| Each of 100 Secrets without `secretKey` | {:.1} ms |", cost_of_each(100));
+    println!("| Peak memory for those 100 | {:.0} MB |", keyless(100).megabytes());
+    let versioned = |count| keyed("versioned.include.kind=Secret", count);
     println!(
         "| `versioned` on 10,000 sources over 1,000 | {:.1} |",
-        time(versioned, 10_000) / time(versioned, 1_000)
+        ratios(versioned(1_000), [versioned(10_000)])[0]
     );
-    let [live, build] = [25_000, 22_500]
-        .map(|count| Job::ours("ownership.owner=shop", &inputs.secrets(count)).output());
-    let function: f64 =
-        [&live, &build].map(|file| Job::ours("", file.path()).milliseconds()).iter().sum();
+    let [live, build] = [25_000, 22_500].map(|count| keyed("ownership.owner=shop", count).output());
     let stale = Job::ours(&format!("stale --live {}", live.path().display()), build.path());
     println!(
         "| Throughput of `stale` over the function's, on 50,000 objects with 5,000 stale | {:.2} |",
-        function / stale.milliseconds()
+        ratios(stale, [&live, &build].map(|file| Job::ours("", file.path()))).iter().sum::<f64>()
     );
 }
 
 /// What the function adds to a real build, over a function that does nothing.
 fn kustomize(inputs: &Inputs) {
-    let directory = tempfile::tempdir().unwrap();
     let base = inputs.corpus.join("argo-cd/manifests");
-    Job::new(
-        &[
-            "cp",
-            "-r",
-            "--no-preserve=mode",
-            base.to_str().unwrap(),
-            directory.path().to_str().unwrap(),
-        ],
-        &inputs.lock(),
-    )
-    .output();
-    let build = |function: &str| {
+    let projects = ["cat", &binary()].map(|function| {
+        let directory = tempfile::tempdir().unwrap();
+        let copy = ["cp", "-r", "--no-preserve=mode", base.to_str().unwrap(), directory.path().to_str().unwrap()];
+        Job::new(&copy, &inputs.lock()).output();
         let config = format!(
             "apiVersion: krm-annotate.dev/v1alpha1\nkind: Annotate\nmetadata:\n  name: annotate\n  annotations:\n    \
              config.kubernetes.io/function: 'exec: {{path: {function}}}'\n"
         );
+        let kustomization = "resources: [manifests/base]\ntransformers: [function.yaml]\n";
         std::fs::write(directory.path().join("function.yaml"), config).unwrap();
-        std::fs::write(
-            directory.path().join("kustomization.yaml"),
-            "resources: [manifests/base]\ntransformers: [function.yaml]\n",
+        std::fs::write(directory.path().join("kustomization.yaml"), kustomization).unwrap();
+        directory
+    });
+    let builds = projects.each_ref().map(|project| {
+        let project = project.path().to_str().unwrap();
+        Job::new(
+            &["kustomize", "build", "--enable-alpha-plugins", "--enable-exec", project],
+            &inputs.lock(),
         )
-        .unwrap();
-        let words = [
-            "kustomize",
-            "build",
-            "--enable-alpha-plugins",
-            "--enable-exec",
-            directory.path().to_str().unwrap(),
-        ];
-        Job::new(&words, &inputs.lock()).milliseconds()
-    };
-    // In turns, so that a slow spell of the machine falls on both.
-    let turns = [(); 4].map(|()| [build("cat"), build(BINARY)]);
+    });
+    // The difference is small beside the noise, so this takes more turns.
+    let rounds = [(); 4].map(|()| milliseconds(&builds));
     let [cat, ours] =
-        [0, 1].map(|side| turns.iter().map(|turn| turn[side]).fold(f64::MAX, f64::min));
+        [0, 1].map(|side| rounds.iter().map(|times| times[side]).fold(f64::MAX, f64::min));
     header(&["`kustomize build` of Argo CD", "ms"]);
     println!(
         "| With `cat` as the function | {cat:.1} |\n| With krm-annotate | {ours:.1} ({:+.1}%) |",

@@ -5,14 +5,39 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_krm-annotate");
-/// A command is repeated until it has had this long, and its best run counts.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const TURNS: usize = 5;
+/// In one turn, a command is repeated until it has had this long.
+const TURN: Duration = Duration::from_millis(300);
+
+/// The binary to time: that of `cargo bench`, unless `KRM_ANNOTATE_BINARY` names another.
+pub fn binary() -> String {
+    std::env::var("KRM_ANNOTATE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_krm-annotate").to_owned())
+}
+
+/// The best time of each job. They take turns, so that a slow spell of the machine falls on all.
+pub fn milliseconds(jobs: &[Job]) -> Vec<f64> {
+    let mut best = vec![Duration::MAX; jobs.len()];
+    for _ in 0..TURNS {
+        for (job, best) in jobs.iter().zip(&mut best) {
+            let start = Instant::now();
+            while start.elapsed() < TURN {
+                *best = job.run(&[]).0.min(*best);
+            }
+        }
+    }
+    best.iter().map(|best| best.as_secs_f64() * 1000.0).collect()
+}
 
 #[derive(Clone)]
 pub struct Job {
     words: Vec<String>,
     input: PathBuf,
+}
+
+/// The time of each of `jobs`, over that of `baseline`.
+pub fn ratios(baseline: Job, jobs: impl IntoIterator<Item = Job>) -> Vec<f64> {
+    let times = milliseconds(&[baseline].into_iter().chain(jobs).collect::<Vec<_>>());
+    times[1..].iter().map(|time| time / times[0]).collect()
 }
 
 impl Job {
@@ -25,7 +50,8 @@ impl Job {
 
     /// `krm-annotate` with these arguments, which are split at spaces, and with a `secretKey`.
     pub fn ours(arguments: &str, input: &Path) -> Self {
-        let words = [BINARY]
+        let binary = binary();
+        let words = [&*binary]
             .into_iter()
             .chain(arguments.split_whitespace())
             .chain(["secretKey.env=BENCHMARK_KEY"]);
@@ -46,24 +72,12 @@ impl Job {
         (elapsed, output)
     }
 
-    pub fn milliseconds(&self) -> f64 {
-        let (start, mut best) = (Instant::now(), self.run(&[]).0);
-        while start.elapsed() < PATIENCE {
-            best = best.min(self.run(&[]).0);
-        }
-        best.as_secs_f64() * 1000.0
-    }
-
     /// Peak resident memory, by GNU time.
     pub fn megabytes(&self) -> f64 {
         let report = tempfile::NamedTempFile::new().unwrap();
         self.run(&["time", "-f", "%M", "-o", report.path().to_str().unwrap()]);
         std::fs::read_to_string(report.path()).unwrap().trim().parse::<f64>().unwrap() * 1024.0
             / 1e6
-    }
-
-    pub fn input_megabytes(&self) -> f64 {
-        self.input.metadata().unwrap().len() as f64 / 1e6
     }
 
     pub fn output(&self) -> tempfile::NamedTempFile {

@@ -96,7 +96,7 @@ fn print_json(data: &impl serde::Serialize) -> Result<(), Stop> {
 }
 
 fn buffered_stdout() -> io::Result<impl Write> {
-    Ok(BufWriter::with_capacity(64 << 10, stdout()?))
+    Ok(BufWriter::with_capacity(256 << 10, stdout()?))
 }
 
 /// `io::stdout` reports a write to a read-only descriptor as a success, and scans for line ends.

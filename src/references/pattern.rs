@@ -197,6 +197,7 @@ impl<'a> Trail<'a> {
 }
 
 /// Many patterns, merged so that what they share is walked once. Each leads to a mark.
+#[derive(Clone)]
 pub struct Trie<M> {
     marks: Vec<M>,
     branches: Vec<(Segment, Self)>,

@@ -7,12 +7,14 @@ use foldhash::{HashMap, HashSet};
 use super::pattern::{Trail, Trie};
 use super::rule::{ProducerRule, ReferenceRule};
 use super::{Pattern, Rollout, Rule, Segment, SourceKind};
-use crate::config::{self, ReadError, Spec};
+use crate::config::{self, Spec};
 use crate::krm::{Diagnostic, Object};
-use crate::parallel;
 
-static BUILT_IN: LazyLock<Result<Vec<Rule>, ReadError>> =
-    LazyLock::new(|| config::read_text(include_str!("table.yaml")));
+static BUILT_IN: LazyLock<Result<Table, String>> = LazyLock::new(|| {
+    let rules: Vec<Rule> =
+        config::read_text(include_str!("table.yaml")).map_err(|e| e.to_string())?;
+    Table::default().with(&rules)
+});
 
 /// What a path to a workload's parts leads to.
 #[derive(Clone)]
@@ -36,7 +38,7 @@ enum Mark<T> {
 }
 
 /// All rules for one kind or shape.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Shape {
     parts: Trie<Mark<Part>>,
     references: Trie<Mark<Field>>,
@@ -48,9 +50,10 @@ pub(super) struct Shape {
 }
 
 /// What is known about kinds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Table {
-    shapes: Vec<Shape>,
+    /// Shared with the built-in table until they change.
+    shapes: Vec<Arc<Shape>>,
     named: HashMap<String, usize>,
     /// By kind, then by group.
     kinds: HashMap<String, Vec<(String, usize)>>,
@@ -59,29 +62,22 @@ pub struct Table {
 }
 
 impl Table {
-    /// Lets another core read the built-in rules while this one waits for the input.
+    /// Has another thread read the built-in rules while this one waits for the input.
     pub fn read_ahead() {
-        parallel::start(|| _ = LazyLock::force(&BUILT_IN));
+        // Without that thread, they are read on first use.
+        _ = std::thread::Builder::new().spawn(|| _ = LazyLock::force(&BUILT_IN));
     }
 
     /// The built-in rules, then the config's, then the scopes of the CRDs among `objects`.
     pub fn new(spec: &Spec, objects: &[Object]) -> Result<Self, Diagnostic> {
-        let built_in = BUILT_IN.as_ref().map_err(Diagnostic::error)?;
-        let default_namespace = spec.namespace.clone().filter(|namespace| !namespace.is_empty());
-        let mut table =
-            Self { default_namespace, has_user_rules: !spec.rules.is_empty(), ..Self::default() };
-        for name in built_in.iter().chain(&spec.rules).filter_map(|rule| rule.shape.as_ref()) {
-            table.named.entry(name.clone()).or_insert_with(|| {
-                table.shapes.push(Shape::default());
-                table.shapes.len() - 1
-            });
-        }
-        built_in.iter().try_for_each(|rule| table.add(rule)).map_err(Diagnostic::error)?;
-        for (index, rule) in spec.rules.iter().enumerate() {
-            table
-                .add(rule)
-                .map_err(|cause| Diagnostic::error(format!("config: rules[{index}]: {cause}")))?;
-        }
+        let built_in = BUILT_IN.clone().map_err(Diagnostic::error)?;
+        let mut table = Self {
+            default_namespace: spec.namespace.clone().filter(|namespace| !namespace.is_empty()),
+            has_user_rules: !spec.rules.is_empty(),
+            ..built_in
+                .with(&spec.rules)
+                .map_err(|cause| Diagnostic::error(format!("config: {cause}")))?
+        };
         for crd in
             objects.iter().filter(|o| o.is("apiextensions.k8s.io", "CustomResourceDefinition"))
         {
@@ -90,10 +86,28 @@ impl Table {
                 (spec.get("group").text(), spec.get("names").get("kind").text())
             {
                 let index = table.index_for(group, kind);
-                table.shapes[index].cluster_scoped = spec.get("scope").text() == Some("Cluster");
+                table.shape_mut(index).cluster_scoped = spec.get("scope").text() == Some("Cluster");
             }
         }
         Ok(table)
+    }
+
+    fn with(mut self, rules: &[Rule]) -> Result<Self, String> {
+        // A rule may use a shape that a later one defines.
+        for name in rules.iter().filter_map(|rule| rule.shape.as_ref()) {
+            self.named.entry(name.clone()).or_insert_with(|| {
+                self.shapes.push(Arc::default());
+                self.shapes.len() - 1
+            });
+        }
+        for (index, rule) in rules.iter().enumerate() {
+            self.add(rule).map_err(|cause| format!("rules[{index}]: {cause}"))?;
+        }
+        Ok(self)
+    }
+
+    fn shape_mut(&mut self, index: usize) -> &mut Shape {
+        Arc::make_mut(&mut self.shapes[index])
     }
 
     fn index_for(&mut self, group: &str, kind: &str) -> usize {
@@ -101,7 +115,7 @@ impl Table {
         groups.iter().find(|(other, _)| other == group).map(|&(_, index)| index).unwrap_or_else(
             || {
                 groups.push((group.to_owned(), self.shapes.len()));
-                self.shapes.push(Shape::default());
+                self.shapes.push(Arc::default());
                 self.shapes.len() - 1
             },
         )
@@ -133,7 +147,7 @@ impl Table {
                 if self.reaches(inner, target) {
                     return Err(format!("shape `{name}` would contain itself; break the cycle"));
                 }
-                let shape = &mut self.shapes[target];
+                let shape = self.shape_mut(target);
                 shape.contains.push(inner);
                 for path in paths {
                     shape.parts.insert(path, Mark::Contains(inner));
@@ -141,7 +155,7 @@ impl Table {
                 }
             }
         }
-        targets.into_iter().for_each(|target| self.shapes[target].add(rule));
+        targets.into_iter().for_each(|target| self.shape_mut(target).add(rule));
         Ok(())
     }
 
@@ -160,7 +174,7 @@ impl Table {
         groups
             .iter()
             .find(|(group, _)| group == object.group())
-            .map(|&(_, index)| &self.shapes[index])
+            .map(|&(_, index)| &*self.shapes[index])
     }
 
     /// The rules for the object's kind, and those for a Deployment if it looks like one.
@@ -179,7 +193,7 @@ impl Table {
     }
 
     fn named_shape(&self, name: &str) -> Option<&Shape> {
-        self.named.get(name).map(|&index| &self.shapes[index])
+        self.named.get(name).map(|&index| &*self.shapes[index])
     }
 
     /// Whether two rules may lead to one field. The built-in ones never do.

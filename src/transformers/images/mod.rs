@@ -42,7 +42,7 @@ impl Transformer for Images {
             let editor = Editor { settings: self, locks: &locks, object, workload: &workload };
             Ok(editor.edit(draft).into_iter().filter(|_| warns))
         })?;
-        Ok(Outcome { diagnostics: gaps::warnings(gaps.into_iter()), ..outcome })
+        Ok(Outcome { diagnostics: gaps::warnings(gaps), ..outcome })
     }
 }
 

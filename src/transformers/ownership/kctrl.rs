@@ -36,9 +36,19 @@ const PARTS: [Part; 4] = [
 /// This part has no order, and only the first marker.
 const OVERLAYS: Part = Part { group: "", kind: "Secret", ending: "-overlays" };
 
-/// Whether there is an install. With objects hidden, nothing is known to be shared or absent.
-pub fn has_work(context: &Context) -> bool {
-    !context.build.is_narrowed() && context.objects().iter().any(is_install)
+/// Whether there is an install, and marks to write or to review. With objects hidden, nothing is
+/// known to be shared or absent.
+pub fn has_work(settings: &Ownership, context: &Context) -> bool {
+    let has_marks = |object: &Object| {
+        let is_order = |key: &str| is_install(object) && kind_to_delete(key).is_some();
+        !object
+            .annotations()
+            .entries_where(|key| MARKERS.contains(&key) || is_order(key))
+            .is_empty()
+    };
+    !context.build.is_narrowed()
+        && context.objects().iter().any(is_install)
+        && (settings.profile == Profile::Kctrl || context.objects().iter().any(has_marks))
 }
 
 fn is_install(object: &Object) -> bool {

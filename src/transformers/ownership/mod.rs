@@ -18,7 +18,7 @@ impl Transformer for Ownership {
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
         self.validate()
             .map_err(|cause| Diagnostic::error(format_args!("config: ownership: {cause}")))?;
-        let graph = kctrl::has_work(context).then(|| context.graph()).transpose()?;
+        let graph = kctrl::has_work(self, context).then(|| context.graph()).transpose()?;
         let installs =
             graph.as_ref().map(|graph| Installs::new(self, context, graph)).transpose()?;
         context.edit_selected(self.selection(), |draft| {

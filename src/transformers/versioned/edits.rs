@@ -46,7 +46,10 @@ pub fn draft(
         if kapp::is_generated(object) {
             has_config_map = true;
             work.entry(index).or_default().kapp_config = config.as_deref();
-        } else if CHANGE_GROUP.is_on(object) && !is_excluded(object, settings, context) {
+        } else if is_carvel(object)
+            && CHANGE_GROUP.is_on(object)
+            && !is_excluded(object, settings, context)
+        {
             work.entry(index).or_default();
         }
     }

@@ -23,10 +23,20 @@ impl<'a> Ascii<'a> {
         is_ascii.then_some(Self { text, at: 0 })
     }
 
+    /// Goes eight bytes at a time, and so may stop short near the end of the text.
     #[inline]
-    fn skip_while(&mut self, continues: impl Fn(u8) -> bool) {
-        while self.text.as_bytes().get(self.at).is_some_and(|&byte| continues(byte)) {
-            self.at += 1;
+    fn skip_to_blank_or_colon(&mut self) {
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        // Subtracting borrows a byte's top bit if it is under the limit. Those before it are unharmed.
+        let under =
+            |bytes: u64, limit: u8| bytes.wrapping_sub(ONES * u64::from(limit)) & (ONES << 7);
+        while let Some(next) = self.text.as_bytes().get(self.at..).and_then(<[u8]>::first_chunk) {
+            let bytes = u64::from_le_bytes(*next);
+            let stops = under(bytes, b'!') | under(bytes ^ (ONES * u64::from(b':')), 1);
+            self.at += stops.trailing_zeros() as usize / 8;
+            if stops != 0 {
+                return;
+            }
         }
     }
 
@@ -104,8 +114,10 @@ impl Input for Ascii<'_> {
 
     #[inline]
     fn take_quoted_scalar_ascii_chunk(&mut self, _: bool) -> &str {
+        let is_literal =
+            |byte: &u8| byte.is_ascii_graphic() && !matches!(byte, b'\'' | b'"' | b'\\');
         let start = self.at;
-        self.skip_while(|byte| byte.is_ascii_graphic() && !matches!(byte, b'\'' | b'"' | b'\\'));
+        self.at += layout::from(self.text, start).bytes().take_while(is_literal).count();
         self.since(start)
     }
 
@@ -114,7 +126,7 @@ impl Input for Ascii<'_> {
         let start = self.at;
         loop {
             if !in_flow {
-                self.skip_while(|byte| byte > b' ' && byte != b':');
+                self.skip_to_blank_or_colon();
             }
             if self.next_is_blank_or_breakz() || !self.next_can_be_plain_scalar(in_flow) {
                 return (true, self.at - start);
@@ -158,7 +170,7 @@ mod tests {
     }
 
     const TOKENS: &str = concat!(
-        r#"(a|bc|1|: |:|- |-|\? |,|\[|\]|\{|\}|'|''|"|\\|\\"|\\x41|\||>-|\|\+2|#| #|&x |\*x|!t |!<a>"#,
+        r#"(a|bc|defghij|1|: |:|- |-|\? |,|\[|\]|\{|\}|'|''|"|\\|\\"|\\x41|\||>-|\|\+2|#| #|&x |\*x|!t |!<a>"#,
         r"|%YAML 1\.1|%|---|\.\.\.| |  |\t|\n|\n |\n  |\r\n|\r|\x01|\x7f){0,14}"
     );
 

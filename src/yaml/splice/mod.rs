@@ -237,3 +237,38 @@ impl<'a, 'o> Splicer<'a, 'o> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::yaml::{Path, parse};
+
+    /// Gives each of three items a key, and the list a fourth item and `results`.
+    fn spliced(text: &str, per_round: usize) -> String {
+        let in_list = |steps: &[Step<'static>]| Path([&[0.into()], steps].concat());
+        let item = |index: usize| {
+            (in_list(&["items".into(), index.into()]), Patch::mapping([("k", "v".into())]))
+        };
+        let edits = (0..4).map(item).chain([(in_list(&["results".into()]), "r".into())]);
+        in_rounds(&parse(text).unwrap(), edits, per_round, &|_, _| false).to_string()
+    }
+
+    #[test]
+    fn rounds_give_the_same_text_as_one() {
+        for text in [
+            "items:\n- a: 1\n- b: 2\n- c: 3\n",
+            "items:\r\n- a: 1\r\n- {}\r\n- c: 3",
+            "results: old\nitems:\n- a: 1\n- k: 2\n- c: 3",
+            "items:\n- a: 1\n- b: 2\n- c: |\n    open",
+            "items: [{a: 1}, {}, {c: 3},]\n",
+            "{\"items\": [\n  {\"a\": 1},\n  {},\n  {\"c\": 3}\n]}",
+            "items:\n- &x {a: 1}\n- *x\n- <<: *x\n",
+            "<<: {items: [{a: 1}, {b: 2}, {c: 3}]}\n",
+        ] {
+            let at_once = spliced(text, usize::MAX);
+            assert_eq!(at_once.matches('v').count(), 4, "{at_once}");
+            (1..5)
+                .for_each(|per_round| assert_eq!(spliced(text, per_round), at_once, "{per_round}"));
+        }
+    }
+}
