@@ -30,8 +30,8 @@ jobs:
     needs: version
     uses: ./.github/workflows/test.yaml
 
-  # Each architecture is built on its own hardware. The Linux binary is the one in the image.
-  linux:
+  # Each architecture is built on its own hardware.
+  image:
     needs: [version, test]
     strategy:
       matrix:
@@ -56,14 +56,6 @@ jobs:
           --label "org.opencontainers.image.revision=$GITHUB_SHA" .
     - run: docker run --rm -i --network none "$IMAGE" < shop.yaml | diff expected.txt -
       working-directory: examples/quickstart
-    - name: Pack the binary
-      run: |
-        docker cp "$(docker create "$IMAGE"):/usr/local/bin/krm-annotate" .
-        tar -czf "krm-annotate-linux-$ARCH.tar.gz" krm-annotate LICENSE README.md
-    - uses: actions/upload-artifact@v4
-      with:
-        name: archive-linux-${{ matrix.arch }}
-        path: "*.tar.gz"
     - name: Push the image
       run: |
         docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
@@ -71,32 +63,36 @@ jobs:
       env:
         GH_TOKEN: ${{ github.token }}
 
-  macos:
+  binary:
     needs: test
     strategy:
       matrix:
         include:
-        - {arch: amd64, target: x86_64-apple-darwin}
-        - {arch: arm64, target: aarch64-apple-darwin}
-    runs-on: macos-15
+        - {platform: linux-amd64, runner: ubuntu-24.04, flags: -C target-feature=+crt-static}
+        - {platform: linux-arm64, runner: ubuntu-24.04-arm, flags: -C target-feature=+crt-static}
+        - {platform: darwin-amd64, runner: macos-15-intel}
+        - {platform: darwin-arm64, runner: macos-15}
+    runs-on: ${{ matrix.runner }}
     env:
-      ARCH: ${{ matrix.arch }}
-      TARGET: ${{ matrix.target }}
+      PLATFORM: ${{ matrix.platform }}
+      RUSTFLAGS: ${{ matrix.flags }}
       RUSTUP_TOOLCHAIN: "1.95"
     steps:
     - uses: actions/checkout@v5
       with:
         persist-credentials: false
-    - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-    - run: cargo build --release --locked --target "$TARGET"
-    - run: tar -czf "krm-annotate-darwin-$ARCH.tar.gz" LICENSE README.md -C "target/$TARGET/release" krm-annotate
+    - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component llvm-tools
+    - name: Build and pack the binary
+      run: |
+        binary=$(.ci/build-optimized)
+        tar -czf "krm-annotate-$PLATFORM.tar.gz" LICENSE README.md -C "${binary%/*}" krm-annotate
     - uses: actions/upload-artifact@v4
       with:
-        name: archive-darwin-${{ matrix.arch }}
+        name: archive-${{ matrix.platform }}
         path: "*.tar.gz"
 
   publish:
-    needs: [version, linux, macos]
+    needs: [version, image, binary]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
