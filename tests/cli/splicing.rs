@@ -209,6 +209,7 @@ fn findings_of_the_fuzzer_stay_fixed() {
         "{\na,---\nb: c}",
         "{\"a\":1,b:,c: d}",
         "<<:\n  k: |\n    x",
+        "{\"a\":#c\n,\"b\":#d\n}",
     ] {
         oracle::check_tree(text);
         for seed in 0..500_u32 {

@@ -141,7 +141,7 @@ impl<'a> Splicer<'a, '_> {
             ""
         });
         spacing.writer(&|entry| (self.omit)(entry, old.start)).value(value, true, &mut text);
-        self.output.replace(old, text);
+        self.put(old, text);
     }
 
     fn add_members<T>(
@@ -165,7 +165,7 @@ impl<'a> Splicer<'a, '_> {
             write(flow, member, &mut text);
         }
         if !text.is_empty() {
-            self.output.replace(at..at, text);
+            self.put(at..at, text);
         }
     }
 
@@ -194,7 +194,15 @@ impl<'a> Splicer<'a, '_> {
         let after = layout::from(self.text, range.end);
         let follows_colon = layout::between(self.text, 0, range.start).ends_with(':');
         let needs_space = follows_colon || after.starts_with("---") || after.starts_with("...");
-        self.output.replace(range, String::from(if needs_space { " " } else { "" }));
+        self.put(range, String::from(if needs_space { " " } else { "" }));
+    }
+
+    /// A comment may touch a colon, as in `{"a":#`, but nothing that we write there.
+    fn put(&mut self, old: Range<usize>, mut new: String) {
+        if layout::from(self.text, old.end).starts_with('#') && !new.ends_with(' ') {
+            new.push(' ');
+        }
+        self.output.replace(old, new);
     }
 
     fn delete_comma_after(&mut self, at: usize) {
