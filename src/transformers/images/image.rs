@@ -31,7 +31,9 @@ impl<'a> Image<'a> {
                 is_made_of(algorithm, b"+._-") && is_made_of(hash, b"=_-")
             })
         };
+        let path = repository.split_once('/').map_or(repository, |(_, path)| path);
         let is_valid = is_made_of(repository, b"./_-:[]")
+            && !path.contains(':')
             && tag.is_none_or(|tag| is_made_of(tag, b"._-"))
             && digest.is_none_or(is_digest);
         is_valid.then_some(Self { repository, tag, digest })
@@ -80,7 +82,9 @@ mod tests {
             Some(("host:5000/web", Some("1.10"), Some("sha256:ab")))
         );
         assert_eq!(parts("web@sha256:ab"), Some(("web", None, Some("sha256:ab"))));
-        for text in ["", "$(params.image)", "web:", "web@ab", "two words"] {
+        for text in
+            ["", "$(params.image)", "web:", "web@ab", "a/web:1:1@sha256:ab", "web:1:1", "two words"]
+        {
             assert_eq!(parts(text), None, "{text}");
         }
     }
