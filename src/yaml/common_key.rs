@@ -21,6 +21,21 @@ const KEYS: [&str; 16] = [
     "volumes",
 ];
 
+/// A key to look up.
+#[derive(Clone, Copy)]
+pub struct Key<'a> {
+    pub text: &'a str,
+    /// `None` unless it is a common one.
+    pub number: Option<usize>,
+}
+
+impl<'a> Key<'a> {
+    #[inline(always)]
+    pub fn new(text: &'a str) -> Self {
+        Self { text, number: number_of(text) }
+    }
+}
+
 #[inline(always)]
 pub fn number_of(key: &str) -> Option<usize> {
     KEYS.iter().position(|common| *common == key)

@@ -1,5 +1,6 @@
 //! Finding one's way in a span tree.
 
+use super::common_key::Key;
 use super::scalar::{self, Scalar};
 use super::tree::{Details, Form, Meaning, Record, Tree};
 use super::{common_key, layout};
@@ -50,7 +51,8 @@ impl<'a> Node<'a> {
         layout::line_number(self.tree.text, self.start())
     }
 
-    /// The most bytes that this node can take once its aliases are written out.
+    /// The most bytes that this node can take once its aliases are written out, were they all the
+    /// aliases of the tree.
     pub fn expanded_bound(self) -> usize {
         self.end() - self.start() + self.tree.expansion
     }
@@ -223,11 +225,11 @@ impl<'a> Node<'a> {
         mappings.into_iter().rev().for_each(|mapping| mapping.each_entry(&mut visit));
     }
 
-    /// The value that counts for `key` in a mapping, past any alias. A common key has a `number`.
+    /// The value that counts for `key` in a mapping, past any alias.
     ///
     /// After the parser, most of the time goes here. So ordinary entries have a loop of their own,
     /// in which numbers and lengths settle most keys without a look at the text.
-    pub fn get(self, key: &str, number: Option<usize>) -> Option<Self> {
+    pub fn get(self, Key { text: key, number }: Key) -> Option<Self> {
         let Some(size) = self.record().descendants() else { return self.get_in_general(key) };
         let end = if self.is_mapping() { self.index + 1 + size } else { 0 };
         let (records, text) = (self.tree.records.get(..end)?, self.tree.text.as_bytes());

@@ -72,7 +72,7 @@ pub(super) enum Meaning {
 pub(super) struct Record {
     pub start: u32,
     pub end: u32,
-    /// The link of [`Details`], where it fits and there are no others.
+    /// [`Details::link`], or [`IN_DETAILS`] if that is too large or the node has further details.
     link: u16,
     pub form: Form,
     pub meaning: Meaning,

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, Serializer};
 
-use super::common_key;
+use super::common_key::Key;
 use super::node::Node;
 use super::patch::{Children, Leaf, Patch, PatchRef};
 use super::path::{Path, Step};
@@ -165,11 +165,11 @@ impl<'a> Value<'a> {
     /// Always inlined, so that the number of a literal key is found by the compiler.
     #[inline(always)]
     pub fn get(self, key: &str) -> Self {
-        let number = common_key::number_of(key);
-        let node = self.node.and_then(|node| node.get(key, number));
+        let key = Key::new(key);
+        let node = self.node.and_then(|node| node.get(key));
         match self.patch {
             None => Self { node, patch: None },
-            Some(patch) => Self::new(node, patch.entry(key, number)),
+            Some(patch) => Self::new(node, patch.entry(key)),
         }
     }
 

@@ -56,6 +56,14 @@ fn annotations_may_take_just_what_the_api_server_allows() {
     );
 }
 
+#[test]
+fn annotations_count_with_what_their_aliases_stand_for() {
+    let aliases: String = (0..30).map(|key| format!("    k{key}: *text\n")).collect();
+    let input = format!("spec: &text {}\n{SERVICE}  annotations:\n{aliases}", "x".repeat(10_000));
+    let error = run(&["set.annotations.k=v"], &input).error();
+    assert!(error.contains("the annotations would take 300082 bytes"), "{error}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn oversized_input_is_refused_within_a_memory_cap() {

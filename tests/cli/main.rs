@@ -19,6 +19,7 @@ mod examples;
 mod explain;
 mod images;
 mod interface;
+mod large;
 mod limits;
 mod origin;
 mod ownership;

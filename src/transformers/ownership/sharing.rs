@@ -86,7 +86,7 @@ impl<'a> Sharing<'a> {
     fn means(&self, subject: Value, account: &Object) -> bool {
         let mut namespaces =
             host::previous_namespaces(account).chain(self.table.namespace_of(account));
-        let stated = subject.get("namespace").text().filter(|stated| !stated.is_empty());
+        let stated = subject.get("namespace").text();
         subject.get("kind").text() == Some("ServiceAccount")
             && stated.is_none_or(|stated| namespaces.any(|namespace| namespace == stated))
     }

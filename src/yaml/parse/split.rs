@@ -15,7 +15,7 @@ use crate::parallel;
 use crate::yaml::layout;
 use crate::yaml::tree::{Form, Meaning, Record, Tree};
 
-/// Some 0.2 ms of parsing: little enough to share out evenly and to stay in cache.
+/// Some 0.2 ms of parsing: little enough to share out evenly, and enough to pay for a parser.
 const MIN_RUN_BYTES: usize = 16 << 10;
 /// Longer runs waste less memory, and this many are enough to share out.
 const MAX_RUNS: usize = 256;

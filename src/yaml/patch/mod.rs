@@ -46,7 +46,8 @@ impl From<&str> for Patch {
 }
 
 impl Patch {
-    /// Of two edits with one path the later counts. Empty ones leave no trace.
+    /// Of two edits with one path the later counts, and either outranks one further down. Empty
+    /// ones leave no trace.
     pub fn of(edits: Vec<Edit>) -> Self {
         Self::default().with(edits)
     }
@@ -108,7 +109,7 @@ impl Patch {
         if !later.is_empty() {
             let mut packed = String::with_capacity(self.0.len() + later.0.len());
             pack_merged(self.view(), later.view(), &mut packed);
-            // A copy, since the allocator would keep the spare room, and this patch is there to stay.
+            // A copy, since the allocator would keep the spare room, and this patch stays.
             *self = Self(packed.as_str().into());
         }
     }
@@ -128,10 +129,11 @@ impl Patch {
 
 /// The paths of `edits` all lead to `old` in their first `depth` steps.
 fn pack_edited(old: PatchRef, edits: &[Edit], depth: usize, to: &mut String) {
-    let (here, below) = edits.split_at(edits.partition_point(|(path, _)| path.len() == depth));
-    let old = here.last().map_or(old, |(_, patch)| patch.view());
+    if let Some((_, patch)) = edits.iter().take_while(|(path, _)| path.len() == depth).last() {
+        return to.push_str(&patch.0);
+    }
     let (start, mut children) = (to.len(), old.children());
-    for group in below.chunk_by(|(a, _), (b, _)| a[depth] == b[depth]) {
+    for group in edits.chunk_by(|(a, _), (b, _)| a[depth] == b[depth]) {
         let step = &group[0].0[depth];
         let child = children.copy_until(step, to).unwrap_or_default();
         packed::push_child(step, to, |to| pack_edited(child, group, depth + 1, to));
@@ -190,6 +192,7 @@ mod tests {
             edit(&["spec", "b"], "earlier"),
             edit(&["é", "n"], Leaf::Number(u32::MAX)),
             edit(&["spec", "b"], "later"),
+            edit(&["a", "below"], "outranked"),
             edit(&["a"], ""),
         ]);
         assert_eq!(as_json(&first), r#"{"a":"","spec":{"b":"later"},"é":{"n":4294967295}}"#);

@@ -14,6 +14,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::yaml::common_key::Key;
 use crate::yaml::path::Step;
 use crate::yaml::{common_key, layout};
 
@@ -79,8 +80,8 @@ impl<'a> PatchRef<'a> {
         })
     }
 
-    /// The child for `key`, which has `number` if it is a common one.
-    pub fn entry(self, key: &str, number: Option<usize>) -> Option<Self> {
+    /// Like [`Self::child`], and quicker.
+    pub fn entry(self, Key { text: key, number }: Key) -> Option<Self> {
         let (packed, mut at) = (self.children().0, 0);
         loop {
             let (packed_step, child) = read_child(packed.as_bytes(), &mut at)?;

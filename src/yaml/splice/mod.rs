@@ -12,7 +12,7 @@ mod plan;
 use foldhash::HashSet;
 
 pub use self::output::Spliced;
-use super::layout;
+use super::layout::{self, LINE_BREAKS};
 use super::node::Node;
 use super::patch::{Edit, Patch, PatchRef};
 use super::path::Step;
@@ -23,7 +23,7 @@ use crate::parallel;
 
 /// Is asked about each entry that is copied out of an alias, along with the byte offset that it is
 /// copied to, and can leave it out.
-type Omit<'o> = &'o (dyn Fn(&Entry, usize) -> bool + Sync);
+type OmitAt<'o> = &'o (dyn Fn(&Entry, usize) -> bool + Sync);
 
 /// Each round takes its own walk along the items, so there are few.
 const MAX_ROUNDS: usize = 6;
@@ -36,13 +36,14 @@ pub fn splice<'a>(tree: &Tree<'a>, patch: &Patch) -> Spliced<'a> {
     splicer.output.sorted()
 }
 
-/// Applies edits that are each about a whole document, item or entry of their own.
+/// Applies edits that are each about a document, item or entry of their own, with those that add
+/// one coming last.
 ///
 /// They go in rounds, so that the new text can take the memory of the patches that are done with.
 pub fn splice_each<'a>(
     tree: &Tree<'a>,
     edits: impl Iterator<Item = Edit>,
-    omit: Omit,
+    omit: OmitAt,
 ) -> Spliced<'a> {
     let most_edits = edits.size_hint().1.unwrap_or(usize::MAX);
     in_rounds(tree, edits, most_edits.div_ceil(MAX_ROUNDS).max(MIN_EDITS_PER_ROUND), omit)
@@ -52,10 +53,13 @@ fn in_rounds<'a>(
     tree: &Tree<'a>,
     edits: impl Iterator<Item = Edit>,
     per_round: usize,
-    omit: Omit,
+    omit: OmitAt,
 ) -> Spliced<'a> {
-    // Through an alias or a merge, one edit can bear on the text of another.
-    let per_round = if tree.has_shared_nodes() { usize::MAX } else { per_round };
+    // One edit can bear on the text of another through an alias or a merge, and on a last line
+    // that has no line break.
+    let is_unterminated =
+        tree.root().form() != Form::JsonValues && !tree.text.ends_with(LINE_BREAKS);
+    let per_round = if tree.has_shared_nodes() || is_unterminated { usize::MAX } else { per_round };
     let (mut splicer, mut edits) = (Splicer::new(tree, omit), edits.peekable());
     while edits.peek().is_some() {
         let patch = Patch::of(edits.by_ref().take(per_round).collect());
@@ -70,7 +74,7 @@ struct Splicer<'a, 'o> {
     /// Anchored nodes whose aliases can no longer point to them.
     detached: HashSet<(usize, usize)>,
     has_aliases: bool,
-    omit: Omit<'o>,
+    omit: OmitAt<'o>,
 }
 
 /// Where a node stands.
@@ -88,7 +92,7 @@ enum Style<'a> {
 }
 
 impl<'a, 'o> Splicer<'a, 'o> {
-    fn new(tree: &Tree<'a>, omit: Omit<'o>) -> Self {
+    fn new(tree: &Tree<'a>, omit: OmitAt<'o>) -> Self {
         let (text, has_aliases) = (tree.text, tree.expansion > 0);
         Self {
             text,
@@ -241,13 +245,17 @@ impl<'a, 'o> Splicer<'a, 'o> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml::{Path, parse};
+    use crate::yaml::{Leaf, Path, parse};
 
-    /// Gives each of three items a key, and the list a fourth item and `results`.
+    /// Gives each of three items `k` in place of `z`, and the list a fourth item and `results`.
     fn spliced(text: &str, per_round: usize) -> String {
         let in_list = |steps: &[Step<'static>]| Path([&[0.into()], steps].concat());
         let item = |index: usize| {
-            (in_list(&["items".into(), index.into()]), Patch::mapping([("k", "v".into())]))
+            let z = if index < 3 { Leaf::Remove.into() } else { Patch::default() };
+            (
+                in_list(&["items".into(), index.into()]),
+                Patch::mapping([("k", "v".into()), ("z", z)]),
+            )
         };
         let edits = (0..4).map(item).chain([(in_list(&["results".into()]), "r".into())]);
         in_rounds(&parse(text).unwrap(), edits, per_round, &|_, _| false).to_string()
@@ -260,6 +268,8 @@ mod tests {
             "items:\r\n- a: 1\r\n- {}\r\n- c: 3",
             "results: old\nitems:\n- a: 1\n- k: 2\n- c: 3",
             "items:\n- a: 1\n- b: 2\n- c: |\n    open",
+            "items:\n- a: 1\n- b: 2\n- k: 3\n  c: |+\n    x\n  z: 4",
+            "items:\n- a: 1\n- b: 2\n- k: 3\n  c: |+\n    x\n  z: 4\n",
             "items: [{a: 1}, {}, {c: 3},]\n",
             "{\"items\": [\n  {\"a\": 1},\n  {},\n  {\"c\": 3}\n]}",
             "items:\n- &x {a: 1}\n- *x\n- <<: *x\n",

@@ -29,7 +29,7 @@ impl<'a> Spliced<'a> {
         self.replacements
     }
 
-    /// Takes over replacements that were made further on in the same text.
+    /// Takes over replacements that were made elsewhere in the same text.
     pub(super) fn extend(&mut self, later: Vec<Replacement>) {
         if self.replacements.is_empty() {
             self.replacements = later;

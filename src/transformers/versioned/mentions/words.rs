@@ -9,7 +9,7 @@ pub struct Word<'a> {
     pub namespace: Option<&'a str>,
 }
 
-/// Leaves out the parts of file paths and URLs, and most words under `min_length`.
+/// Leaves out the parts of file paths and URLs, and tokens shorter than `min_length`.
 pub fn split(text: &str, min_length: usize) -> impl Iterator<Item = Word<'_>> {
     let is_separator =
         |next: char| !next.is_ascii_alphanumeric() && !matches!(next, '-' | '.' | '_' | '/');
@@ -17,7 +17,7 @@ pub fn split(text: &str, min_length: usize) -> impl Iterator<Item = Word<'_>> {
 }
 
 fn read(token: &str) -> Option<Word<'_>> {
-    // A sentence may end with the name.
+    // A sentence may end with the name. On short text, an array is the quicker kind of pattern.
     let mut parts = token.trim_end_matches('.').rsplit(['/']);
     let name = parts.next()?;
     let (kind, namespace) = match [parts.next(), parts.next(), parts.next()] {
