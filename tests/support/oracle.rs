@@ -139,7 +139,16 @@ pub fn check_splice(text: &str, tape: &mut Tape) {
     }
     let output = yaml::splice(&tree, &patch).to_string();
     let context = format!("input:  {text:?}\noutput: {output:?}\n{patch:?}");
-    let reread = yaml::parse(&output).unwrap_or_else(|error| panic!("{error}\n{context}"));
+    let reread = match yaml::parse(&output) {
+        Ok(reread) => reread,
+        // The parser takes a key of several lines in some columns, and go-yaml in none.
+        Err(error)
+            if error.to_string().contains("placement of ':'") && by_libyaml(text).is_none() =>
+        {
+            return;
+        }
+        Err(error) => panic!("{error}\n{context}"),
+    };
     assert_eq!(
         without_empty(data(reread.documents())),
         without_empty(expected.clone()),

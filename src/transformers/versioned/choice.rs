@@ -91,6 +91,8 @@ fn is_chosen(source: &Source, settings: &Versioned, by_default: bool) -> bool {
     let is_candidate = source.shows_content() || mark == Some(true);
     (is_wanted || has_annotation(source, keys::BASE_NAME))
         && is_candidate
+        // With `generateName`, the server gives it a new name each time.
+        && !source.name.is_empty()
         && !settings.exclude.iter().any(|selector| source.is_matched_by(selector))
         && !objects().any(kapp::is_generated)
 }

@@ -51,6 +51,12 @@ fn include_replaces_the_default() {
 }
 
 #[test]
+fn a_source_that_the_server_names_is_never_chosen() {
+    let unnamed = annotated(&edited(SECRET, "name: tap-values", "generateName: values-"), MARK);
+    assert_eq!(run_with(HASH, &unnamed).quiet(), unnamed);
+}
+
+#[test]
 fn either_mark_chooses_whatever_is_included() {
     // kapp asks only whether its annotation is there.
     for mark in [MARK, "kapp.k14s.io/versioned: ''", "kapp.k14s.io/versioned: 'false'"] {
