@@ -208,7 +208,9 @@ impl<'a> Splicer<'a, '_> {
         }
         block.after_indicator(value, indicator, indent, &mut text);
         let (first_line, more_lines) = text.split_once(block.newline).unwrap_or((&text, ""));
-        match first_line.strip_prefix(' ').filter(|_| !gap.is_empty()) {
+        // The further lines of a collection line up with a first that is one space from its dash.
+        let keeps_gap = !gap.is_empty() && (more_lines.is_empty() || value.scalar().is_some());
+        match first_line.strip_prefix(' ').filter(|_| keeps_gap) {
             Some(token) => self.output.replace(gap.end..node.end(), token.to_owned()),
             None => self.output.replace(gap.start..node.end(), first_line.to_owned()),
         }
