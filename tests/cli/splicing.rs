@@ -210,6 +210,9 @@ fn findings_of_the_fuzzer_stay_fixed() {
         "{\"a\":1,b:,c: d}",
         "<<:\n  k: |\n    x",
         "{\"a\":#c\n,\"b\":#d\n}",
+        "a: &x {b: 1, c: 2}\nd:\n-   *x\n",
+        "a: >\n b\r\n\u{feff}---\nc: |+\n d\n---\n\u{feff}e: f\n",
+        "a: #---\n\u{feff}",
     ] {
         oracle::check_tree(text);
         for seed in 0..500_u32 {
@@ -231,5 +234,17 @@ fn files_from_windows_can_be_joined() {
         ("metadata:\r\n  name: a\r\n", "metadata:\r\n  name: a\r\n  annotations:\r\n    k: v\r\n");
     for joint in ["---\r\n\u{feff}", "\u{feff}---\r\n"] {
         assert_set(&[before, joint, HEAD, before].concat(), &[after, joint, HEAD, after].concat());
+    }
+}
+
+#[test]
+fn a_joined_file_may_follow_a_block_scalar() {
+    let before = "metadata:\n  name: a\n  annotations:\n    note: |\n      text\n";
+    let after = [before, "    k: v\n"].concat();
+    for joint in ["---\n\u{feff}", "\u{feff}---\n", "\u{feff}---\n\u{feff}"] {
+        assert_set(
+            &[before, joint, HEAD, before].concat(),
+            &[&after, joint, HEAD, &after].concat(),
+        );
     }
 }

@@ -95,7 +95,7 @@ fn has_only_string_keys(value: yaml::Value) -> bool {
     value.elements().all(has_only_string_keys)
         && value.entries().iter().all(|entry| {
             entry.has_scalar_key()
-                && !entry.key.is_empty()
+                && !["", "<<"].contains(&entry.key)
                 && !entry.key.contains('\n')
                 && has_only_string_keys(entry.value)
         })
@@ -124,6 +124,10 @@ pub fn check_splice(text: &str, tape: &mut Tape) {
     let documents = tree.documents();
     // Outside JSON, the parser takes a tab as indentation only after certain tokens.
     if !has_only_string_keys(documents) || text.contains("\n\t") && !text.starts_with('{') {
+        return;
+    }
+    // An edit can make JSON of flow YAML, and to JSON these are no line breaks.
+    if text.trim_start().starts_with('{') && text.contains(['\u{85}', '\u{2028}', '\u{2029}']) {
         return;
     }
     let (mut patch, mut expected) = (Patch::default(), data(documents));

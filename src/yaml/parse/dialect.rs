@@ -23,11 +23,21 @@ pub fn mask_line_breaks(text: &str) -> Cow<'_, str> {
     OLD_BREAKS.iter().fold(text.to_owned(), mask).into()
 }
 
-/// Turns into line feeds each byte-order mark beside a `---`, where files have been joined.
+/// Turns into a comment line each byte-order mark beside a `---`, where files have been joined.
+/// Empty lines would become part of a block scalar before them.
 pub fn mask_inner_boms(text: &str) -> String {
-    ["---\n\u{feff}", "---\r\n\u{feff}", "\n\u{feff}---"]
-        .iter()
-        .fold(text.to_owned(), |text, joint| text.replace(joint, &joint.replace(BOM, "\n\n\n")))
+    let mut masked = String::with_capacity(text.len());
+    let mut follows_marker = false;
+    for line in text.split_inclusive('\n') {
+        let bare = line.strip_prefix(BOM).unwrap_or(line);
+        let after_marker = bare.strip_prefix("---");
+        let is_marker =
+            after_marker.is_some_and(|rest| rest.chars().next().is_none_or(layout::is_space));
+        let is_joint = bare.len() < line.len() && (is_marker || follows_marker);
+        masked.extend(if is_joint { ["# \n", bare] } else { ["", line] });
+        follows_marker = after_marker.is_some_and(|rest| rest.trim_ascii().is_empty());
+    }
+    masked
 }
 
 /// Turns each `*name:` into the plain key `_name:`.
