@@ -7,6 +7,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> std::process::ExitCode {
     // Each transformer frees the patches of the one before. A thread that took their pages back
     // would keep them for blocks of the old size, which adds up to a third to the peak.
-    mimalloc::option_set(mimalloc::sys::mi_option_page_reclaim_on_free, -1);
+    mimalloc::option_set(mimalloc::sys::mi_option_page_max_reclaim, 0);
     krm_annotate::cli::main()
 }

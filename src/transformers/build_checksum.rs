@@ -16,6 +16,7 @@ impl Transformer for BuildChecksum {
         });
         context.secrets.prepare(parts.iter().flatten().flat_map(Parts::contents));
         let hashes = parallel::map(&parts, |parts| Some(parts.as_ref()?.hash(context.secrets)));
+        let diagnostics = parts.into_iter().flatten().flat_map(|parts| parts.problems).collect();
 
         let whole = (self.scope == Scope::Build).then(|| checksum(hashes.iter().flatten()));
         let outcome = context.edit_selected(self.selection(), |draft| {
@@ -29,7 +30,6 @@ impl Transformer for BuildChecksum {
             }
             Ok(())
         })?;
-        let diagnostics = parts.into_iter().flatten().flat_map(|parts| parts.problems).collect();
         Ok(Outcome { diagnostics, ..outcome })
     }
 }

@@ -24,4 +24,4 @@ pub use scalar::Scalar;
 pub use splice::{Spliced, splice, splice_each};
 pub use tree::Tree;
 pub use value::{Entry, Value};
-pub use write::{json_to_block, to_block};
+pub use write::{json_to_block, push_entry, to_block};

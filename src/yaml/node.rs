@@ -57,6 +57,14 @@ impl<'a> Node<'a> {
         self.end() - self.start() + self.tree.expansion
     }
 
+    /// `None` where an escape, a tag or an alias may stand for other text.
+    pub fn verbatim(self) -> Option<&'a str> {
+        let source = layout::between(self.tree.text, self.start(), self.end());
+        let has_stand_ins =
+            self.tree.expansion > 0 || memchr::memchr2(b'\\', b'!', source.as_bytes()).is_some();
+        (!has_stand_ins).then_some(source)
+    }
+
     /// Tells this node from every other in the stream.
     pub fn id(self) -> (usize, usize) {
         (self.start(), self.index)

@@ -280,6 +280,11 @@ impl<'a> Value<'a> {
             + self.patch.map_or(0, PatchRef::packed_bytes))
     }
 
+    /// The value's source, if each word of each written scalar inside it stands there as it is.
+    pub fn verbatim(self) -> Option<&'a str> {
+        self.node?.verbatim()
+    }
+
     /// Whether a comment that starts with `marker` is inside the value, or ends its last line.
     pub fn has_comment(self, marker: &str) -> bool {
         self.node.is_some_and(|node| node.gaps().any(|gap| gap.contains(marker)))

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::layout::{BOM, LINE_BREAKS};
 use super::node::Node;
+use super::patch::Patch;
 use super::scalar::{self, Scalar};
 use super::tree::{Form, Meaning};
 use super::value::{Entry, Value};
@@ -14,12 +15,19 @@ const MAX_IMPLICIT_KEY: usize = 1000;
 /// Says whether a written entry stays out of a copy.
 pub type Omit<'a> = &'a dyn Fn(&Entry) -> bool;
 
+const GO_STYLE: Block = Block { newline: "\n", step: 2, literals: true, omit: &|_| false };
+
 /// A mapping or sequence as a YAML document in go-yaml's block style. New keys are sorted.
 pub fn to_block(value: Value) -> String {
-    let block = Block { newline: "\n", step: 2, literals: true, omit: &|_| false };
     let mut text = String::new();
-    block.collection(value, 0, &mut text);
+    GO_STYLE.collection(value, 0, &mut text);
     text
+}
+
+/// Adds `key: text` to a top-level mapping in the same style.
+pub fn push_entry(key: &str, text: &str, to: &mut String) {
+    let text = Patch::from(text);
+    GO_STYLE.entry(&Entry { key, value: Value::default().patched(&text), key_node: None }, 0, to);
 }
 
 /// Like [`to_block`], keeping the order of the keys. Unlike serde's YAML writers, this quotes

@@ -123,7 +123,10 @@ pub fn check_splice(text: &str, tape: &mut Tape) {
     let Ok(tree) = yaml::parse(text) else { return };
     let documents = tree.documents();
     // Outside JSON, the parser takes a tab as indentation only after certain tokens.
-    if !has_only_string_keys(documents) || text.contains("\n\t") && !text.starts_with('{') {
+    if !has_only_string_keys(documents)
+        || text.contains("\n\t") && !text.starts_with('{')
+        || text.contains("?\t")
+    {
         return;
     }
     // An edit can make JSON of flow YAML, and to JSON these are no line breaks.

@@ -61,13 +61,9 @@ impl Record {
 
     pub fn to_annotation(&self) -> String {
         let values = [&self.path, &self.repo, &self.r#ref, &self.configured_in];
-        let mut text = String::new();
-        // Line by line, since the writer would sort the keys.
+        let mut text = String::with_capacity(128);
         for (key, value) in KEYS.into_iter().zip(values) {
-            if let Some(value) = value.as_deref() {
-                let line = Patch::mapping([(key, value.into())]);
-                text += &yaml::to_block(Value::default().patched(&line));
-            }
+            value.iter().for_each(|value| yaml::push_entry(key, value, &mut text));
         }
         text + &self.rest
     }

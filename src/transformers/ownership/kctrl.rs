@@ -11,6 +11,7 @@ use super::usage::RBAC;
 use super::warn_of_mark;
 use crate::config::{Ownership, Profile};
 use crate::krm::{Diagnostic, Object, Protection, annotation_path, deployers, host, keys, names};
+use crate::parallel;
 use crate::references::Graph;
 use crate::transformers::{Context, Draft};
 use crate::yaml::Path;
@@ -48,7 +49,8 @@ pub fn has_work(settings: &Ownership, context: &Context) -> bool {
     };
     !context.build.is_narrowed()
         && context.objects().iter().any(is_install)
-        && (settings.profile == Profile::Kctrl || context.objects().iter().any(has_marks))
+        && (settings.profile == Profile::Kctrl
+            || parallel::map(context.objects(), has_marks).contains(&true))
 }
 
 fn is_install(object: &Object) -> bool {

@@ -25,9 +25,9 @@ use crate::parallel;
 /// copied to, and can leave it out.
 type OmitAt<'o> = &'o (dyn Fn(&Entry, usize) -> bool + Sync);
 
-/// Each round takes its own walk along the items, so there are few.
-const MAX_ROUNDS: usize = 6;
-const MIN_EDITS_PER_ROUND: usize = 4096;
+/// Each round takes its own walk along the items, so its patches are a good share of the input.
+const INPUT_BYTES_PER_ROUND_BYTE: usize = 6;
+const MIN_ROUND_BYTES: usize = 64 << 10;
 
 /// Applies `patch`, whose root is the sequence of documents.
 pub fn splice<'a>(tree: &Tree<'a>, patch: &Patch) -> Spliced<'a> {
@@ -45,25 +45,30 @@ pub fn splice_each<'a>(
     edits: impl Iterator<Item = Edit>,
     omit: OmitAt,
 ) -> Spliced<'a> {
-    let most_edits = edits.size_hint().1.unwrap_or(usize::MAX);
-    in_rounds(tree, edits, most_edits.div_ceil(MAX_ROUNDS).max(MIN_EDITS_PER_ROUND), omit)
+    let round_bytes = MIN_ROUND_BYTES.max(tree.text.len() / INPUT_BYTES_PER_ROUND_BYTE);
+    in_rounds(tree, edits, round_bytes, omit)
 }
 
 fn in_rounds<'a>(
     tree: &Tree<'a>,
     edits: impl Iterator<Item = Edit>,
-    per_round: usize,
+    round_bytes: usize,
     omit: OmitAt,
 ) -> Spliced<'a> {
     // One edit can bear on the text of another through an alias or a merge, and on a last line
     // that has no line break.
     let is_unterminated =
         tree.root().form() != Form::JsonValues && !tree.text.ends_with(LINE_BREAKS);
-    let per_round = if tree.has_shared_nodes() || is_unterminated { usize::MAX } else { per_round };
+    let round_bytes =
+        if tree.has_shared_nodes() || is_unterminated { usize::MAX } else { round_bytes };
     let (mut splicer, mut edits) = (Splicer::new(tree, omit), edits.peekable());
     while edits.peek().is_some() {
-        let patch = Patch::of(edits.by_ref().take(per_round).collect());
-        splicer.documents(tree.root(), patch.view());
+        let (mut round, mut bytes) = (Vec::new(), 0);
+        while let Some((path, patch)) = edits.next_if(|_| bytes < round_bytes) {
+            bytes += patch.view().packed_bytes();
+            round.push((path, patch));
+        }
+        splicer.documents(tree.root(), Patch::of(round).view());
     }
     splicer.output.sorted()
 }
@@ -248,7 +253,7 @@ mod tests {
     use crate::yaml::{Leaf, Path, parse};
 
     /// Gives each of three items `k` in place of `z`, and the list a fourth item and `results`.
-    fn spliced(text: &str, per_round: usize) -> String {
+    fn spliced(text: &str, round_bytes: usize) -> String {
         let in_list = |steps: &[Step<'static>]| Path([&[0.into()], steps].concat());
         let item = |index: usize| {
             let z = if index < 3 { Leaf::Remove.into() } else { Patch::default() };
@@ -258,7 +263,7 @@ mod tests {
             )
         };
         let edits = (0..4).map(item).chain([(in_list(&["results".into()]), "r".into())]);
-        in_rounds(&parse(text).unwrap(), edits, per_round, &|_, _| false).to_string()
+        in_rounds(&parse(text).unwrap(), edits, round_bytes, &|_, _| false).to_string()
     }
 
     #[test]
@@ -277,8 +282,9 @@ mod tests {
         ] {
             let at_once = spliced(text, usize::MAX);
             assert_eq!(at_once.matches('v').count(), 4, "{at_once}");
-            (1..5)
-                .for_each(|per_round| assert_eq!(spliced(text, per_round), at_once, "{per_round}"));
+            (1..50).for_each(|round_bytes| {
+                assert_eq!(spliced(text, round_bytes), at_once, "{round_bytes}")
+            });
         }
     }
 }

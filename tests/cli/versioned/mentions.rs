@@ -37,6 +37,8 @@ fn likely_mentions_are_found() {
         ("tap-values", "{from: shop/tap-values}"),
         ("tap-values", "{image: {pullSecret: tap-values}}"),
         ("tap-values", "{ref: tap-values-gh2k456789}"),
+        ("tap-values", r#"{escaped: "tap\x2dvalues"}"#),
+        ("tap-values", "{encoded: !!binary dGFwLXZhbHVlcw==}"),
         ("db", "{credentials: db}"),
         ("db", "{command: kubectl get secret db -o yaml}"),
         ("db", "{command: kubectl get secrets/db}"),
@@ -122,4 +124,10 @@ fn kapp_leaves_mentions_behind_too_unless_it_keeps_the_original() {
     assert!(warns(KAPP, "tap-values", &mention));
     let kept = annotated(SECRET, "kapp.k14s.io/versioned-keep-original: ''");
     assert!(run_with(KAPP, &stream(&[&kept, INSTALL, &mention])).quiet().contains("versioned: "));
+}
+
+#[test]
+fn a_mention_that_set_has_just_written_is_found() {
+    let set = "set: [{annotations: {from: tap-values}, include: [{kind: Widget}]}]";
+    assert!(warns(&format!("{{{set}, versioned: {{}}}}"), "tap-values", &widget("{}")));
 }
