@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
         let restored: Vec<_> = taken_back.map(|(field, _)| field.clone()).collect();
         let is_rare = !restored.is_empty() || !diagnostics.is_empty();
         let rare = is_rare.then(|| Box::new(Rare { restored, diagnostics }));
-        let patch = if changes.is_empty() { Patch::default() } else { Patch::of(changes) };
+        let patch = Patch::of(changes);
         (is_rare || !patch.is_empty()).then_some(Edits { index, patch, rare })
     }
 }

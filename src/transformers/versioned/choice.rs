@@ -108,13 +108,9 @@ fn named_in_carvel_specs(
             && matches!(object.protection(), None | Some(Protection::Encrypted))
             && !is_excluded(object, settings, context)
     });
-    let mut ids = HashSet::default();
-    for references in parallel::map(consumers, |object| graph.references(object)) {
-        for (reference, resolution) in references? {
-            if reference.field.first().and_then(Step::as_key) == Some("spec") {
-                ids.extend(resolution.source().map(|source| source.id));
-            }
-        }
-    }
-    Ok(ids)
+    let references = parallel::try_flat_map(consumers, |object| graph.references(object))?;
+    let in_spec = references
+        .into_iter()
+        .filter(|(reference, _)| reference.field.first().and_then(Step::as_key) == Some("spec"));
+    Ok(in_spec.filter_map(|(_, resolution)| Some(resolution.source()?.id)).collect())
 }

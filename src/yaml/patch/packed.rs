@@ -14,9 +14,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::yaml::common_key::Key;
+use crate::yaml::common_key::{self, Key};
+use crate::yaml::layout;
 use crate::yaml::path::Step;
-use crate::yaml::{common_key, layout};
 
 const TEXT: u8 = b't';
 const NUMBER: u8 = b'n';
