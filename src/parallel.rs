@@ -21,6 +21,11 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     ThreadPoolBuilder::new().num_threads(helpers.get()).build().ok()
 });
 
+/// Has another core start on `task`. With none to spare, it is not run at all.
+pub fn try_in_background(task: fn()) {
+    HELPERS.iter().for_each(|helpers| helpers.spawn(task));
+}
+
 /// Maps tasks of a few microseconds each, keeping their order.
 pub fn map<T: Send, R: Send>(
     tasks: impl IntoIterator<Item = T, IntoIter: Send>,
@@ -42,10 +47,20 @@ pub fn try_flat_map<T: Send, I: IntoIterator<Item: Send>, E: Send>(
     tasks: impl IntoIterator<Item = T, IntoIter: Send>,
     run: impl Fn(T) -> Result<I, E> + Sync,
 ) -> Result<Vec<I::Item>, E> {
+    try_gather(tasks, |task, results| run(task).map(|found| results.extend(found)))
+}
+
+/// Like [`try_flat_map`], for tasks that push their results themselves.
+pub fn try_gather<T: Send, R: Send, E: Send>(
+    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
+    run: impl Fn(T, &mut Vec<R>) -> Result<(), E> + Sync,
+) -> Result<Vec<R>, E> {
     // Kept apart, since room for an error in each result would double their size.
     let errors = Mutex::new(BTreeMap::new());
-    let results = flat_map(tasks.into_iter().enumerate(), |(position, task)| {
-        run(task).map_err(|error| lock(&errors).insert(position, error)).into_iter().flatten()
+    let results = in_batches(BATCH, &mut tasks.into_iter().enumerate(), &|(position, task), to| {
+        if let Err(error) = run(task, to) {
+            lock(&errors).insert(position, error);
+        }
     });
     lock(&errors).pop_first().map_or(Ok(results), |(_, error)| Err(error))
 }

@@ -49,16 +49,15 @@ impl<'a> Build<'a> {
             Some((index, list)) => (Some(index), list_items(list)?),
             None => (None, self.tree.documents()),
         };
-        self.objects = parallel::try_flat_map(items.elements().enumerate(), |(index, item)| {
+        self.objects = parallel::try_gather(items.elements().enumerate(), |(index, item), to| {
             if above.is_some() && !item.is_mapping() && !item.is_null() {
                 return Err(at_line(
                     item,
                     format!("an item is {}; make it an object", item.shape()),
                 ));
             }
-            let (place, mut found) =
-                (above.into_iter().chain([index]).collect(), Vec::with_capacity(1));
-            collect(Object::read(item, item, place, None), &mut found).map(|()| found)
+            let place = above.into_iter().chain([index]).collect();
+            collect(Object::read(item, item, place, None), to)
         })?;
         Ok(())
     }
@@ -115,17 +114,7 @@ impl<'a> Build<'a> {
             Some((index, list)) => [index, list.get("items").elements().count() + added].into(),
             None => [count + added].into(),
         };
-        let (written, item) = Default::default();
-        self.objects.push(Object {
-            written,
-            patch,
-            place,
-            item,
-            api_version,
-            group: "",
-            kind,
-            protection: None,
-        });
+        self.objects.push(Object { patch, place, api_version, kind, ..Object::default() });
     }
 }
 
@@ -193,24 +182,31 @@ impl<'a> Object<'a> {
         let (list_version, member_kind) =
             list.map_or(("", ""), |list| (list.api_version, list.kind.trim_end_matches("List")));
         let api_version = written.get("apiVersion").text().unwrap_or(list_version);
+        let metadata = written.get("metadata");
+        let annotations = metadata.get("annotations");
+        let containers = written.get("spec").get("template").get("spec").get("containers");
         Self {
             written,
+            written_metadata: metadata,
+            written_annotations: annotations,
+            is_like_deployment: containers.is_sequence(),
             patch: Patch::default(),
             place,
             item,
             api_version,
             group: api_version.split_once('/').map_or("", |(group, _)| group),
             kind: written.get("kind").text().unwrap_or(member_kind),
-            protection: list.and_then(|list| list.protection).or(Protection::claimed_by(written)),
+            protection: list
+                .and_then(|list| list.protection)
+                .or(Protection::claimed_by(written, annotations)),
         }
     }
 
     /// Tells objects from other documents, and refuses metadata that no cluster would take.
     fn checked(mut self) -> Result<Self, Diagnostic> {
-        let metadata = self.written.get("metadata");
+        let (metadata, annotations) = (self.written_metadata, self.written_annotations);
         let is_typed = !self.api_version.is_empty() && !self.kind.is_empty();
         let is_for_tools = TOOL_GROUPS.contains(&self.group()) || self.is("kpt.dev", "Kptfile");
-        let annotations = metadata.get("annotations");
         for (depth, value) in [(1, metadata), (2, annotations)] {
             if is_typed && !is_for_tools && !value.is_mapping() && !value.is_null() {
                 let field = Path::of(&["metadata", "annotations"][..depth]);

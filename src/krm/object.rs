@@ -6,8 +6,13 @@ use super::{Diagnostic, host, keys};
 use crate::yaml::{Change, Patch, Path, Step, Value};
 
 /// A document, an item of a ResourceList, or a member of a List.
+#[derive(Default)]
 pub struct Object<'a> {
     pub(super) written: Value<'a>,
+    /// Parts of `written` that every transformer asks for.
+    pub(super) written_metadata: Value<'a>,
+    pub(super) written_annotations: Value<'a>,
+    pub(super) is_like_deployment: bool,
     pub(super) patch: Patch,
     /// The index of its document, then its index in each `items` on the way down.
     pub(super) place: Box<[usize]>,
@@ -41,8 +46,7 @@ impl Protection {
     }
 
     /// What `document` says of itself. A List says it for its members.
-    pub(super) fn claimed_by(document: Value) -> Option<Self> {
-        let annotations = document.get("metadata").get("annotations");
+    pub(super) fn claimed_by(document: Value, annotations: Value) -> Option<Self> {
         // Both hosts take any value but "false".
         let is_local =
             annotations.get(host::LOCAL_CONFIG).text().is_some_and(|text| text != "false");
@@ -86,8 +90,14 @@ impl<'a> Object<'a> {
         self.kind == kind && self.group() == group
     }
 
+    /// Whether it has `spec.template.spec.containers`.
+    pub fn is_like_deployment(&self) -> bool {
+        self.is_like_deployment
+    }
+
+    #[inline]
     pub fn metadata(&self) -> Value<'_> {
-        self.root().get("metadata")
+        self.root().get_again("metadata", self.written_metadata)
     }
 
     /// Empty where the server is to make one up from `generateName`.
@@ -97,7 +107,7 @@ impl<'a> Object<'a> {
 
     /// The name in the input, before any edit.
     pub fn written_name(&self) -> &'a str {
-        self.written.get("metadata").get("name").text().unwrap_or_default()
+        self.written_metadata.get("name").text().unwrap_or_default()
     }
 
     /// The namespace that the object itself states.
@@ -110,7 +120,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn annotations(&self) -> Value<'_> {
-        self.metadata().get("annotations")
+        self.metadata().get_again("annotations", self.written_annotations)
     }
 
     pub fn annotation(&self, key: &str) -> Option<&str> {
@@ -155,7 +165,8 @@ impl<'a> Object<'a> {
             self.patch = self.patch.with(restored.into_iter().zip(nothing).collect());
         }
         // A mark that `set` has just written must hold now, as it will on the next run.
-        let marks = Protection::claimed_by(Value::default().patched(changes));
+        let added = Value::default().patched(changes);
+        let marks = Protection::claimed_by(added, added.get("metadata").get("annotations"));
         self.protection = self.protection.or(marks);
         self.patch.merge(changes);
     }

@@ -216,6 +216,10 @@ impl<M: Clone> Trie<M> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.marks.is_empty() && self.branches.is_empty()
+    }
+
     fn branch(&mut self, segment: &Segment) -> &mut Self {
         let known = self.branches.iter().position(|(other, _)| other == segment);
         let position = known.unwrap_or_else(|| {

@@ -9,6 +9,7 @@ use super::rule::{ProducerRule, ReferenceRule};
 use super::{Pattern, Rollout, Rule, Segment, SourceKind};
 use crate::config::{self, Spec};
 use crate::krm::{Diagnostic, Object};
+use crate::parallel;
 
 static BUILT_IN: LazyLock<Result<Table, String>> = LazyLock::new(|| {
     let rules: Vec<Rule> =
@@ -64,8 +65,8 @@ pub struct Table {
 impl Table {
     /// Has another thread read the built-in rules while this one waits for the input.
     pub fn read_ahead() {
-        // Without that thread, they are read on first use.
-        _ = std::thread::Builder::new().spawn(|| _ = LazyLock::force(&BUILT_IN));
+        // Failing that, they are read on first use.
+        parallel::try_in_background(|| _ = LazyLock::force(&BUILT_IN));
     }
 
     /// The built-in rules, then the config's, then the scopes of the CRDs among `objects`.
@@ -178,18 +179,11 @@ impl Table {
     }
 
     /// The rules for the object's kind, and those for a Deployment if it looks like one.
-    fn shapes_of(&self, object: &Object) -> impl Iterator<Item = &Shape> {
+    pub(super) fn shapes_of(&self, object: &Object) -> [Option<&Shape>; 2] {
         let own = self.shape_of(object);
-        let is_like_deployment = own.is_none_or(|shape| !shape.has_pods)
-            && object
-                .root()
-                .get("spec")
-                .get("template")
-                .get("spec")
-                .get("containers")
-                .is_sequence();
-        own.into_iter()
-            .chain(is_like_deployment.then(|| self.named_shape("likeDeployment")).flatten())
+        let is_unknown_workload =
+            object.is_like_deployment() && own.is_none_or(|shape| !shape.has_pods);
+        [own, is_unknown_workload.then(|| self.named_shape("likeDeployment")).flatten()]
     }
 
     fn named_shape(&self, name: &str) -> Option<&Shape> {
@@ -213,10 +207,11 @@ impl Table {
 
     pub(super) fn each_part<'a>(
         &'a self,
+        shape: &'a Shape,
         object: &'a Object,
         visit: &mut dyn FnMut(&'a Part, &Trail<'a>),
     ) {
-        for shape in self.shapes_of(object) {
+        if !shape.parts.is_empty() {
             self.walk(shape, |shape| &shape.parts, &mut Trail::new(object.root()), visit);
         }
     }
@@ -226,8 +221,11 @@ impl Table {
         object: &'a Object,
         visit: &mut dyn FnMut(&'a Field, &Trail<'a>),
     ) {
-        for shape in self.shapes_of(object).chain(self.named_shape("object")) {
-            self.walk(shape, |shape| &shape.references, &mut Trail::new(object.root()), visit);
+        let mut trail = Trail::new(object.root());
+        for shape in
+            self.shapes_of(object).into_iter().chain([self.named_shape("object")]).flatten()
+        {
+            self.walk(shape, |shape| &shape.references, &mut trail, visit);
         }
     }
 

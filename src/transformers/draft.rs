@@ -103,6 +103,10 @@ impl<'a> Draft<'a> {
     /// `None` if there is nothing to do or say.
     pub fn finish(self) -> Option<Edits> {
         let Self { object, index, changes, diagnostics } = self;
+        // As it is for most objects under the default transformers.
+        if changes.is_empty() && diagnostics.is_empty() {
+            return None;
+        }
         let taken_back = changes
             .iter()
             .filter(|(field, change)| change.is_empty() && object.pending().reaches(field));

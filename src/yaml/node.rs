@@ -105,29 +105,27 @@ impl<'a> Node<'a> {
     pub fn text(self) -> &'a str {
         let node = self.resolve();
         let (record, text) = (node.record(), self.tree.text);
-        match (record.common_key(), record.form) {
-            (Some(number), _) => common_key::text_of(number),
-            _ if node.link() != 0 && !node.is_collection() => &self.tree.decoded[node.link() - 1],
-            (_, Form::SingleQuoted | Form::DoubleQuoted) => {
-                layout::between(text, node.start() + 1, node.end() - 1)
-            }
-            _ => layout::between(text, node.start(), node.end()),
-        }
+        let kept_aside = match record.key_tag() {
+            Some(tag) => common_key::text_of(tag.into()),
+            None if node.is_collection() => None,
+            None => node.link().checked_sub(1).map(|place| &*self.tree.decoded[place]),
+        };
+        kept_aside.or_else(|| text.get(record.inside_quotes())).unwrap_or_default()
     }
 
     #[inline]
     pub fn is_null(self) -> bool {
         // The length settles most cases without a look at the text.
-        self.record().meaning == Meaning::BySpelling
+        self.record().goes_by_spelling()
             && (self.end() - self.start() <= "'null'".len() || self.link() != 0)
             && scalar::is_null(self.text())
     }
 
     pub fn scalar(self) -> Option<Scalar<'a>> {
         let node = self.resolve();
-        (!node.is_collection()).then(|| match node.record().meaning {
-            Meaning::BySpelling => Scalar::from_plain(node.text()),
-            _ => Scalar::Str(node.text()),
+        (!node.is_collection()).then(|| match node.record().goes_by_spelling() {
+            true => Scalar::from_plain(node.text()),
+            false => Scalar::Str(node.text()),
         })
     }
 
@@ -236,27 +234,26 @@ impl<'a> Node<'a> {
     /// The value that counts for `key` in a mapping, past any alias.
     ///
     /// After the parser, most of the time goes here. So ordinary entries have a loop of their own,
-    /// in which numbers and lengths settle most keys without a look at the text.
-    pub fn get(self, Key { text: key, number }: Key) -> Option<Self> {
-        let Some(size) = self.record().descendants() else { return self.get_in_general(key) };
-        let end = if self.is_mapping() { self.index + 1 + size } else { 0 };
-        let (records, text) = (self.tree.records.get(..end)?, self.tree.text.as_bytes());
-        let (mut index, mut found) = (self.index + 1, None);
+    /// which goes by the keys' tags and never looks at the text.
+    pub fn get(self, key: Key) -> Option<Self> {
+        let end = if self.is_mapping() { self.after_descendants() } else { return None };
+        let records = self.tree.records.get(..end)?;
+        // The root is at zero, and is no key.
+        let (mut index, mut found) = (self.index + 1, 0);
         while let Some([candidate, value, ..]) = records.get(index..) {
-            let is_wanted = match (candidate.common_key(), candidate.slice()) {
-                (Some(own), _) => Some(own) == number,
-                (None, Some(slice)) if candidate.meaning != Meaning::Merge => {
-                    number.is_none()
-                        && slice.len() == key.len()
-                        && text.get(slice) == Some(key.as_bytes())
-                }
-                _ => return self.get_in_general(key),
+            let (Some(tag), Some(size)) = (candidate.key_tag(), value.descendants()) else {
+                return self.get_in_general(key.text);
             };
-            let Some(size) = value.descendants() else { return self.get_in_general(key) };
-            found = if is_wanted { Some(index + 1) } else { found };
+            found = std::hint::select_unpredictable(tag == key.tag, index, found);
             index += 2 + size;
         }
-        found.map(|index| Self { index, ..self })
+        match found {
+            0 => None,
+            index if key.is_common() || Self { index, ..self }.text() == key.text => {
+                Some(Self { index: index + 1, ..self }.resolve())
+            }
+            _ => self.get_in_general(key.text),
+        }
     }
 
     #[cold]

@@ -23,7 +23,7 @@ impl Step<'_> {
     pub fn into_owned(self) -> Step<'static> {
         match self {
             Self::Key(key) => {
-                let common = common_key::number_of(&key).map(common_key::text_of);
+                let common = common_key::number_of(&key).and_then(common_key::text_of);
                 Step::Key(common.map_or_else(|| key.into_owned().into(), Cow::Borrowed))
             }
             Self::Index(index) => Step::Index(index),

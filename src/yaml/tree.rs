@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::common_key::Key;
+
 /// As a record's link: see [`Tree::details`].
 const IN_DETAILS: u16 = u16::MAX;
 
@@ -62,8 +64,8 @@ pub(super) enum Meaning {
     Binary,
     /// `<<`, which as a key merges other mappings in.
     Merge,
-    /// A key from [`super::common_key`].
-    CommonKey,
+    /// An ordinary key: a slice of the input, with no anchor or tag. Its form decides its type.
+    Key,
     /// A sequence whose elements are in [`Tree::parts`].
     InParts,
 }
@@ -81,7 +83,7 @@ pub(super) struct Record {
 /// What a record says of its node besides span and type. For most, that is a small link or nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Details {
-    /// A collection's number of descendants, an alias's target, a common key's number, or another
+    /// A collection's number of descendants, an alias's target, an ordinary key's tag, or another
     /// scalar's place in [`Tree::decoded`] counted from 1.
     pub link: u32,
     /// How many of anchor and tag stand before the span.
@@ -101,28 +103,37 @@ impl Record {
         Self { start: start as u32, end: end as u32, link: 0, form, meaning }
     }
 
-    #[inline]
-    pub fn common_key(&self) -> Option<usize> {
-        (self.meaning == Meaning::CommonKey).then_some(usize::from(self.link))
-    }
-
-    /// For a scalar with no details, the slice of the input that is its text.
-    #[inline]
-    pub fn slice(&self) -> Option<Range<usize>> {
-        let (start, end) = (self.start as usize, self.end as usize);
-        match self.form {
-            Form::Plain if self.link == 0 => Some(start..end),
-            Form::SingleQuoted | Form::DoubleQuoted if self.link == 0 => Some(start + 1..end - 1),
-            _ => None,
+    /// Makes an ordinary key of a scalar whose text is a slice of `input`.
+    #[inline(always)]
+    pub fn tag_as_key(&mut self, input: &str) {
+        if let Some(text) = input.get(self.inside_quotes()).filter(|_| self.form != Form::Omitted) {
+            (self.meaning, self.link) = (Meaning::Key, Key::new(text).tag);
         }
     }
 
-    /// How many records after this one belong to it. `None` for an alias, and where it takes
-    /// the details to tell.
+    #[inline]
+    pub fn inside_quotes(&self) -> Range<usize> {
+        let quotes = usize::from(matches!(self.form, Form::SingleQuoted | Form::DoubleQuoted));
+        self.start as usize + quotes..self.end as usize - quotes
+    }
+
+    /// For an ordinary key, its [`Key::tag`].
+    #[inline]
+    pub fn key_tag(&self) -> Option<u16> {
+        (self.meaning == Meaning::Key).then_some(self.link)
+    }
+
+    #[inline]
+    pub fn goes_by_spelling(&self) -> bool {
+        self.meaning == Meaning::BySpelling
+            || self.meaning == Meaning::Key && self.form == Form::Plain
+    }
+
+    /// How many records after this one belong to it. `None` where it takes the details to tell.
     #[inline]
     pub fn descendants(&self) -> Option<usize> {
-        let size = if self.form.is_collection() { usize::from(self.link) } else { 0 };
-        (self.link != IN_DETAILS && self.form != Form::Alias).then_some(size)
+        let size = if self.form.is_collection() { self.link } else { 0 };
+        (size != IN_DETAILS).then_some(size.into())
     }
 }
 

@@ -58,17 +58,22 @@ impl Tree<'_> {
 impl<'a> Value<'a> {
     #[inline]
     pub(super) fn new(node: Option<Node<'a>>, patch: Option<PatchRef<'a>>) -> Self {
+        Self::of_resolved(node.map(Node::resolve), patch)
+    }
+
+    #[inline]
+    fn of_resolved(node: Option<Node<'a>>, patch: Option<PatchRef<'a>>) -> Self {
         match patch.and_then(PatchRef::leaf) {
             Some(Leaf::Remove) => Self::default(),
             Some(Leaf::Text(_) | Leaf::Number(_)) => Self { node: None, patch },
-            None => Self { node: node.map(Node::resolve), patch: patch.filter(|p| !p.is_empty()) },
+            None => Self { node, patch: patch.filter(|p| !p.is_empty()) },
         }
     }
 
     /// The value as written, seen through `patch`.
     #[inline]
     pub fn patched(self, patch: &'a Patch) -> Self {
-        Self::new(self.node, Some(patch.view()))
+        Self::of_resolved(self.node, Some(patch.view()))
     }
 
     /// The pending changes one step further down.
@@ -166,10 +171,20 @@ impl<'a> Value<'a> {
     #[inline(always)]
     pub fn get(self, key: &str) -> Self {
         let key = Key::new(key);
-        let node = self.node.and_then(|node| node.get(key));
+        self.with_change_at(key, self.node.and_then(|node| node.get(key)))
+    }
+
+    /// Like [`Self::get`], for a caller who has kept the value that is `written` under the key.
+    #[inline(always)]
+    pub fn get_again(self, key: &str, written: Self) -> Self {
+        self.with_change_at(Key::new(key), self.node.and(written.node))
+    }
+
+    #[inline(always)]
+    fn with_change_at(self, key: Key, node: Option<Node<'a>>) -> Self {
         match self.patch {
             None => Self { node, patch: None },
-            Some(patch) => Self::new(node, patch.entry(key)),
+            Some(patch) => Self::of_resolved(node, patch.entry(key)),
         }
     }
 

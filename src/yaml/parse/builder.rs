@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use super::{Failure, MAX_DEPTH, MAX_EXPANSION_BYTES, Problem};
-use crate::yaml::common_key;
 use crate::yaml::tree::{Meaning, Record, Tree};
 
 const SHORT_RUN_RECORDS: usize = 1 << 16;
@@ -36,8 +35,10 @@ pub struct Builder<'a> {
     anchors: HashMap<AnchorId, Anchored>,
 }
 
+#[derive(Default)]
 struct Open {
     index: usize,
+    is_mapping: bool,
     children: usize,
     anchor: AnchorId,
     /// Levels below this collection, through aliases too.
@@ -62,7 +63,7 @@ impl<'a> Builder<'a> {
         records.push(root);
         Self {
             tree: Tree::new(text, records),
-            current: Open { index: 0, children: 0, anchor: 0, height: 0, expansion_before: 0 },
+            current: Open::default(),
             outer: Vec::new(),
             depth_above,
             anchors: HashMap::default(),
@@ -76,36 +77,31 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn expects_key(&self) -> bool {
-        self.current.children.is_multiple_of(2) && self.parent().form.is_mapping()
+        self.current.is_mapping && self.current.children.is_multiple_of(2)
     }
 
     /// Adds a scalar. `decoded` is its text, where that is not a slice of the input.
     #[inline(always)]
-    pub fn scalar(&mut self, record: Record, decoded: Option<Box<str>>, properties: Properties) {
+    pub fn scalar(
+        &mut self,
+        mut record: Record,
+        decoded: Option<Box<str>>,
+        properties: Properties,
+    ) {
         let length = decoded.as_ref().map_or((record.end - record.start) as usize, |t| t.len());
-        let is_key = self.expects_key();
-        self.tree.has_merges |= record.meaning == Meaning::Merge;
+        if record.meaning == Meaning::Merge {
+            self.tree.has_merges = true;
+        } else if self.expects_key() && decoded.is_none() && properties.count() == 0 {
+            record.tag_as_key(self.tree.text);
+        }
         let index = self.push(record, properties);
         if let Some(text) = decoded {
             self.tree.decoded.push(text);
             self.tree.set_link(index, self.tree.decoded.len());
-        } else if is_key {
-            self.number_if_common(index);
         }
         if properties.anchor != 0 {
             let anchored = Anchored { index, height: 0, expanded_bytes: length + 1 };
             self.anchors.insert(properties.anchor, anchored);
-        }
-    }
-
-    /// Lookups rely on this for every key that is a slice of the input.
-    #[inline]
-    fn number_if_common(&mut self, index: usize) {
-        let record = &mut self.tree.records[index];
-        let key = record.slice().and_then(|slice| self.tree.text.get(slice));
-        if let Some(number) = key.and_then(common_key::number_of) {
-            record.meaning = Meaning::CommonKey;
-            self.tree.set_link(index, number);
         }
     }
 
@@ -129,7 +125,8 @@ impl<'a> Builder<'a> {
         self.check_depth(1, record.start as usize)?;
         let index = self.push(record, properties);
         let (anchor, expansion_before) = (properties.anchor, self.tree.expansion);
-        let inner = Open { index, children: 0, anchor, height: 0, expansion_before };
+        let is_mapping = record.form.is_mapping();
+        let inner = Open { index, is_mapping, anchor, expansion_before, ..Open::default() };
         self.outer.push(std::mem::replace(&mut self.current, inner));
         Ok(())
     }

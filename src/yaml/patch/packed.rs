@@ -27,6 +27,7 @@ const INDEX: u8 = b'i';
 
 /// A number has six bits to a byte, lowest first. A byte from this up says that more follow.
 const BASE: usize = 1 << 6;
+const MAX_DIGITS: usize = usize::BITS.div_ceil(BASE.ilog2()) as usize;
 
 /// A patch, or the part of one that is about one place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -81,13 +82,13 @@ impl<'a> PatchRef<'a> {
     }
 
     /// Like [`Self::child`], and quicker.
-    pub fn entry(self, Key { text: key, number }: Key) -> Option<Self> {
+    pub fn entry(self, key: Key) -> Option<Self> {
         let (packed, mut at) = (self.children().0, 0);
         loop {
             let (packed_step, child) = read_child(packed.as_bytes(), &mut at)?;
             let is_wanted = match packed_step {
-                PackedStep::CommonKey(own) => Some(own) == number,
-                PackedStep::Key(own) => packed.as_bytes().get(own) == Some(key.as_bytes()),
+                PackedStep::CommonKey(own) => own == usize::from(key.tag),
+                PackedStep::Key(own) => packed.as_bytes().get(own) == Some(key.text.as_bytes()),
                 PackedStep::Index(_) => false,
             };
             if is_wanted {
@@ -108,7 +109,7 @@ impl<'a> Iterator for Children<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let (step, child) = read_child(self.0.as_bytes(), &mut 0)?;
         let step = match step {
-            PackedStep::CommonKey(number) => common_key::text_of(number).into(),
+            PackedStep::CommonKey(number) => common_key::text_of(number)?.into(),
             PackedStep::Key(key) => self.0.get(key)?.into(),
             PackedStep::Index(index) => index.into(),
         };
@@ -179,20 +180,25 @@ pub(super) fn push_child(step: &Step, to: &mut String, write: impl FnOnce(&mut S
     write(to);
     match to.len() - body {
         0 => to.truncate(start),
-        length => (body..).zip(digits(length)).for_each(|(at, digit)| to.insert(at, digit)),
+        length => {
+            // All digits at once, since each insertion moves the child.
+            let mut buffer = [0; MAX_DIGITS];
+            let count = buffer.iter_mut().zip(digits(length)).map(|(to, from)| *to = from).count();
+            to.insert_str(body, str::from_utf8(&buffer[..count]).unwrap_or_default());
+        }
     }
 }
 
 #[inline]
 fn push_tagged(tag: u8, number: usize, to: &mut String) {
     to.push(tag.into());
-    digits(number).for_each(|digit| to.push(digit));
+    digits(number).for_each(|digit| to.push(digit.into()));
 }
 
 #[inline]
-fn digits(number: usize) -> impl Iterator<Item = char> {
+fn digits(number: usize) -> impl Iterator<Item = u8> {
     let rests = std::iter::successors(Some(number), |rest| Some(rest / BASE).filter(|&n| n > 0));
-    rests.map(|rest| char::from(if rest < BASE { rest } else { BASE + rest % BASE } as u8))
+    rests.map(|rest| if rest < BASE { rest } else { BASE + rest % BASE } as u8)
 }
 
 enum PackedStep {
