@@ -1,6 +1,5 @@
 //! From text to a span tree.
 
-mod ascii;
 mod builder;
 mod dialect;
 mod events;
