@@ -21,11 +21,6 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     ThreadPoolBuilder::new().num_threads(helpers.get()).build().ok()
 });
 
-/// Has another core start on `task`. With none to spare, it is not run at all.
-pub fn try_in_background(task: fn()) {
-    HELPERS.iter().for_each(|helpers| helpers.spawn(task));
-}
-
 /// Maps tasks of a few microseconds each, keeping their order.
 pub fn map<T: Send, R: Send>(
     tasks: impl IntoIterator<Item = T, IntoIter: Send>,

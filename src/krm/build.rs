@@ -57,7 +57,7 @@ impl<'a> Build<'a> {
                 ));
             }
             let place = above.into_iter().chain([index]).collect();
-            collect(Object::read(item, item, place, None), to)
+            collect(Object::read(item, place, None), to)
         })?;
         Ok(())
     }
@@ -148,7 +148,7 @@ fn collect<'a>(object: Object<'a>, to: &mut Vec<Object<'a>>) -> Result<(), Diagn
         return list_items(object.written)?.elements().enumerate().try_for_each(
             |(index, member)| {
                 let place = object.place.iter().copied().chain([index]).collect();
-                collect(Object::read(member, object.item, place, Some(&object)), to)
+                collect(Object::read(member, place, Some(&object)), to)
             },
         );
     }
@@ -177,7 +177,7 @@ fn is_list(object: &Object) -> bool {
 }
 
 impl<'a> Object<'a> {
-    fn read(written: Value<'a>, item: Value<'a>, place: Box<[usize]>, list: Option<&Self>) -> Self {
+    fn read(written: Value<'a>, place: Box<[usize]>, list: Option<&Self>) -> Self {
         // The API server leaves these out of the members of a typed list.
         let (list_version, member_kind) =
             list.map_or(("", ""), |list| (list.api_version, list.kind.trim_end_matches("List")));
@@ -187,12 +187,13 @@ impl<'a> Object<'a> {
         let containers = written.get("spec").get("template").get("spec").get("containers");
         Self {
             written,
-            written_metadata: metadata,
-            written_annotations: annotations,
+            written_metadata: metadata.written(),
+            written_annotations: annotations.written(),
             is_like_deployment: containers.is_sequence(),
             patch: Patch::default(),
             place,
-            item,
+            item: list.map_or(written, |list| list.item),
+            item_annotations: list.map_or(annotations.written(), |list| list.item_annotations),
             api_version,
             group: api_version.split_once('/').map_or("", |(group, _)| group),
             kind: written.get("kind").text().unwrap_or(member_kind),
@@ -204,7 +205,8 @@ impl<'a> Object<'a> {
 
     /// Tells objects from other documents, and refuses metadata that no cluster would take.
     fn checked(mut self) -> Result<Self, Diagnostic> {
-        let (metadata, annotations) = (self.written_metadata, self.written_annotations);
+        let (metadata, annotations) =
+            (self.written_metadata.value(), self.written_annotations.value());
         let is_typed = !self.api_version.is_empty() && !self.kind.is_empty();
         let is_for_tools = TOOL_GROUPS.contains(&self.group()) || self.is("kpt.dev", "Kptfile");
         for (depth, value) in [(1, metadata), (2, annotations)] {

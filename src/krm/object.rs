@@ -3,21 +3,22 @@
 use std::fmt;
 
 use super::{Diagnostic, host, keys};
-use crate::yaml::{Change, Patch, Path, Step, Value};
+use crate::yaml::{Change, Patch, Path, Step, Value, Written};
 
 /// A document, an item of a ResourceList, or a member of a List.
 #[derive(Default)]
 pub struct Object<'a> {
     pub(super) written: Value<'a>,
     /// Parts of `written` that every transformer asks for.
-    pub(super) written_metadata: Value<'a>,
-    pub(super) written_annotations: Value<'a>,
+    pub(super) written_metadata: Written<'a>,
+    pub(super) written_annotations: Written<'a>,
     pub(super) is_like_deployment: bool,
     pub(super) patch: Patch,
     /// The index of its document, then its index in each `items` on the way down.
     pub(super) place: Box<[usize]>,
     /// What the host took for one object: this, or the List that it is in.
     pub(super) item: Value<'a>,
+    pub(super) item_annotations: Written<'a>,
     pub(super) api_version: &'a str,
     pub(super) group: &'a str,
     pub(super) kind: &'a str,
@@ -107,7 +108,7 @@ impl<'a> Object<'a> {
 
     /// The name in the input, before any edit.
     pub fn written_name(&self) -> &'a str {
-        self.written_metadata.get("name").text().unwrap_or_default()
+        self.written_metadata.value().get("name").text().unwrap_or_default()
     }
 
     /// The namespace that the object itself states.
@@ -133,7 +134,7 @@ impl<'a> Object<'a> {
 
     /// An annotation that the host put on the object, or on the List that it is in.
     pub fn host_annotation(&self, key: &str) -> Option<&'a str> {
-        self.item.get("metadata").get("annotations").get(key).text()
+        self.item_annotations.value().get(key).text()
     }
 
     pub fn protection(&self) -> Option<Protection> {
@@ -152,8 +153,14 @@ impl<'a> Object<'a> {
 
     /// The change from the input that makes `path` hold the string `text`, or nothing.
     pub fn change_at(&self, path: &Path, text: Option<&str>) -> Result<Patch, Diagnostic> {
-        Patch::change_at(self.written, path, text).map_err(|error| {
-            let field = Path(path.iter().take(error.depth).cloned().collect());
+        let (start, skipped) = match &path[..] {
+            [Step::Key(a), Step::Key(b), _] if a == "metadata" && b == "annotations" => {
+                (self.written_annotations.value(), 2)
+            }
+            _ => (self.written, 0),
+        };
+        Patch::change_at(start, &path[skipped..], text).map_err(|error| {
+            let field = Path(path.iter().take(skipped + error.depth).cloned().collect());
             Diagnostic::error(format_args!("{error}; correct the field")).about(self, &field)
         })
     }

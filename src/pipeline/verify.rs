@@ -5,8 +5,8 @@ use crate::krm::names::MAX_ANNOTATION_BYTES;
 use crate::krm::{Diagnostic, Object, annotation_path, host, keys};
 use crate::parallel;
 use crate::references::{Authority, Resolution};
-use crate::transformers::Context;
 use crate::transformers::config_checksum::{Consumers, Exclusion, Use};
+use crate::transformers::{Context, Draft};
 use crate::yaml::{Change, PatchRef, Path, Value};
 
 /// An error for each edited `annotations` that the API server would refuse as too large.
@@ -45,13 +45,10 @@ fn oversized<'a>(value: Value, edits: PatchRef<'a>) -> Option<(Path<'a>, usize)>
 pub fn references(context: &Context) -> Result<Vec<Diagnostic>, Diagnostic> {
     let graph = context.graph()?;
     let consumers = Consumers::new(context, &graph);
-    let errors = context.map_selected(Selection::default(), |draft| {
-        let consumer = consumers.read(draft.object, Default::default())?;
-        Ok(Some(
-            consumer.uses.iter().filter_map(|used| unmet(draft.object, used)).collect::<Vec<_>>(),
-        ))
-    })?;
-    Ok(errors.into_iter().flatten().collect())
+    context.map_selected(Selection::default(), |Draft { object, .. }| {
+        let uses = consumers.read(object, Default::default())?.uses;
+        Ok(uses.into_iter().filter_map(|used| unmet(object, &used)))
+    })
 }
 
 fn unmet(object: &Object, used: &Use) -> Option<Diagnostic> {

@@ -99,7 +99,8 @@ impl<'a> Graph<'a> {
         Reference::read_lists(object, &mut references)?;
 
         let affixes = if references.is_empty() { Affixes::default() } else { Affixes::of(object) };
-        let resolved = references.into_iter().filter_map(|reference| {
+        let mut resolved = Vec::with_capacity(references.len());
+        resolved.extend(references.into_iter().filter_map(|reference| {
             let resolution = self.resolve(&reference, namespace, affixes);
             let applies = match (reference.authority, resolution.source()) {
                 (Authority::Kapp(matchers), Some(source)) => source
@@ -110,8 +111,8 @@ impl<'a> Graph<'a> {
                 _ => true,
             };
             applies.then_some((reference, resolution))
-        });
-        Ok(resolved.collect())
+        }));
+        Ok(resolved)
     }
 
     fn resolve<'g>(

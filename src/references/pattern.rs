@@ -220,6 +220,15 @@ impl<M: Clone> Trie<M> {
         self.marks.is_empty() && self.branches.is_empty()
     }
 
+    /// Drops the other marks, and the branches that then lead to none.
+    pub fn retain(&mut self, is_wanted: &impl Fn(&M) -> bool) {
+        self.marks.retain(is_wanted);
+        self.branches.retain_mut(|(_, branch)| {
+            branch.retain(is_wanted);
+            !branch.is_empty()
+        });
+    }
+
     fn branch(&mut self, segment: &Segment) -> &mut Self {
         let known = self.branches.iter().position(|(other, _)| other == segment);
         let position = known.unwrap_or_else(|| {

@@ -9,7 +9,6 @@ use super::rule::{ProducerRule, ReferenceRule};
 use super::{Pattern, Rollout, Rule, Segment, SourceKind};
 use crate::config::{self, Spec};
 use crate::krm::{Diagnostic, Object};
-use crate::parallel;
 
 static BUILT_IN: LazyLock<Result<Table, String>> = LazyLock::new(|| {
     let rules: Vec<Rule> =
@@ -65,8 +64,8 @@ pub struct Table {
 impl Table {
     /// Has another thread read the built-in rules while this one waits for the input.
     pub fn read_ahead() {
-        // Failing that, they are read on first use.
-        parallel::try_in_background(|| _ = LazyLock::force(&BUILT_IN));
+        // Without that thread, they are read on first use.
+        _ = std::thread::Builder::new().spawn(|| _ = LazyLock::force(&BUILT_IN));
     }
 
     /// The built-in rules, then the config's, then the scopes of the CRDs among `objects`.
@@ -90,7 +89,19 @@ impl Table {
                 table.shape_mut(index).cluster_scoped = spec.get("scope").text() == Some("Cluster");
             }
         }
+        table.drop_ways_to_no_part();
         Ok(table)
+    }
+
+    /// A shape such as `env` has only references, so the search for parts need not enter it.
+    fn drop_ways_to_no_part(&mut self) {
+        let has_parts: Vec<_> = self.shapes.iter().map(|shape| !shape.parts.is_empty()).collect();
+        let leads_to_part = |mark: &_| !matches!(mark, Mark::Contains(inner) if !has_parts[*inner]);
+        for shape in &mut self.shapes {
+            if shape.contains.iter().any(|&inner| !has_parts[inner]) {
+                Arc::make_mut(shape).parts.retain(&leads_to_part);
+            }
+        }
     }
 
     fn with(mut self, rules: &[Rule]) -> Result<Self, String> {

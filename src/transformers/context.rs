@@ -49,19 +49,18 @@ impl<'a> Context<'a> {
     }
 
     /// Runs `work` on each object that is selected and may be written to, in parallel.
-    pub fn map_selected<R: Send>(
+    pub fn map_selected<I: IntoIterator<Item: Send>>(
         &self,
         selection: Selection,
-        work: impl Fn(Draft<'a>) -> Result<Option<R>, Diagnostic> + Sync + Send,
-    ) -> Result<Vec<R>, Diagnostic> {
+        work: impl Fn(Draft<'a>) -> Result<I, Diagnostic> + Sync + Send,
+    ) -> Result<Vec<I::Item>, Diagnostic> {
         let writable =
             self.objects().iter().enumerate().filter(|(_, object)| object.protection().is_none());
-        parallel::try_flat_map(writable, |(index, object)| {
+        parallel::try_gather(writable, |(index, object), results| {
             if self.is_selected(object, selection) {
-                work(Draft::new(index, object))
-            } else {
-                Ok(None)
+                results.extend(work(Draft::new(index, object))?);
             }
+            Ok(())
         })
     }
 

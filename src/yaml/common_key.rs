@@ -2,24 +2,39 @@
 //!
 //! On large input the time goes into fetching memory, and a number spares a look at the text.
 
-const KEYS: [&str; 16] = [
-    "annotations",
-    "apiVersion",
-    "containers",
-    "data",
-    "env",
-    "image",
-    "items",
-    "kind",
-    "labels",
-    "metadata",
-    "name",
-    "namespace",
-    "spec",
-    "template",
-    "valueFrom",
-    "volumes",
-];
+/// Lists the keys once for both directions. A search of the array would be several times slower.
+macro_rules! common_keys {
+    ($($number:literal $key:literal,)*) => {
+        const KEYS: &[&str] = &[$($key),*];
+
+        #[inline(always)]
+        pub fn number_of(key: &str) -> Option<usize> {
+            match key {
+                $($key => Some($number),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+common_keys! {
+    0 "annotations",
+    1 "apiVersion",
+    2 "containers",
+    3 "data",
+    4 "env",
+    5 "image",
+    6 "items",
+    7 "kind",
+    8 "labels",
+    9 "metadata",
+    10 "name",
+    11 "namespace",
+    12 "spec",
+    13 "template",
+    14 "valueFrom",
+    15 "volumes",
+}
 
 /// A key to look up.
 #[derive(Clone, Copy)]
@@ -44,13 +59,20 @@ impl<'a> Key<'a> {
     }
 }
 
-#[inline(always)]
-pub fn number_of(key: &str) -> Option<usize> {
-    KEYS.iter().position(|common| *common == key)
-}
-
 /// `None` for any other number, or tag.
 #[inline]
 pub fn text_of(number: usize) -> Option<&'static str> {
     KEYS.get(number).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_number_leads_back_to_its_key() {
+        for &key in KEYS {
+            assert_eq!(number_of(key).and_then(text_of), Some(key));
+        }
+    }
 }

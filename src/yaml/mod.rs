@@ -23,5 +23,5 @@ pub use path::{Path, Step};
 pub use scalar::Scalar;
 pub use splice::{Spliced, splice, splice_each};
 pub use tree::Tree;
-pub use value::{Entry, Value};
+pub use value::{Entry, Value, Written};
 pub use write::{json_to_block, push_entry, to_block};

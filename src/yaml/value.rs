@@ -18,6 +18,17 @@ pub struct Value<'a> {
     pub(super) patch: Option<PatchRef<'a>>,
 }
 
+/// A value as it is written, in half the room, for keeping with each object.
+#[derive(Clone, Copy, Default)]
+pub struct Written<'a>(Option<Node<'a>>);
+
+impl<'a> Written<'a> {
+    #[inline]
+    pub fn value(self) -> Value<'a> {
+        Value { node: self.0, patch: None }
+    }
+}
+
 /// A key of a mapping, with its value.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -74,6 +85,10 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn patched(self, patch: &'a Patch) -> Self {
         Self::of_resolved(self.node, Some(patch.view()))
+    }
+
+    pub fn written(self) -> Written<'a> {
+        Written(self.node)
     }
 
     /// The pending changes one step further down.
@@ -176,8 +191,8 @@ impl<'a> Value<'a> {
 
     /// Like [`Self::get`], for a caller who has kept the value that is `written` under the key.
     #[inline(always)]
-    pub fn get_again(self, key: &str, written: Self) -> Self {
-        self.with_change_at(Key::new(key), self.node.and(written.node))
+    pub fn get_again(self, key: &str, written: Written<'a>) -> Self {
+        self.with_change_at(Key::new(key), self.node.and(written.0))
     }
 
     #[inline(always)]
@@ -222,6 +237,9 @@ impl<'a> Value<'a> {
     /// Those of [`Self::entries`] whose key is wanted.
     pub fn entries_where(self, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
+        if !self.exists() {
+            return entries;
+        }
         if let Some(mapping) = self.node {
             mapping.each_entry(&mut |key_node, value| {
                 let key = key_node.text();

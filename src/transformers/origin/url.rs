@@ -5,7 +5,11 @@
 
 /// `address` without user, password, query and fragment. SSH's customary `git@` stays.
 pub fn without_credentials(address: &str) -> String {
-    let (scheme, rest) = split_scheme(address.trim());
+    let address = address.trim();
+    if !address.bytes().any(|byte| b"@?#&".contains(&byte)) {
+        return address.to_owned();
+    }
+    let (scheme, rest) = split_scheme(address);
     let is_local = matches!(scheme, "" | "file://") && rest.starts_with(['/', '.']);
     let mut ats = rest.rmatch_indices('@').map(|(at, _)| at);
     let user_end = ats.find(|&at| !is_local && ends_user(&rest[..at], &rest[at + 1..]));

@@ -32,11 +32,11 @@ impl<'a> Sharing<'a> {
             }
         }
         let mut users = Index::default();
-        let needs = parallel::map(deployed(), |user| dependencies(user, table, graph));
-        for (user, needed) in deployed().zip(needs) {
-            for dependency in needed? {
-                users.entry(dependency).or_default().push(user);
-            }
+        let needs = parallel::try_flat_map(deployed(), |user| {
+            dependencies(user, table, graph).map(|all| all.into_iter().map(move |one| (one, user)))
+        })?;
+        for (dependency, user) in needs {
+            users.entry(dependency).or_default().push(user);
         }
         Ok(Self { table, named, users })
     }

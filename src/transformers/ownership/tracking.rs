@@ -73,7 +73,7 @@ impl<'a> TrackingId<'a> {
 
     fn to_text(self) -> String {
         let Self { owner, identity: Identity { group, kind, name, namespace } } = self;
-        format!("{owner}:{group}/{kind}:{}/{name}", namespace.unwrap_or_default())
+        [owner, ":", group, "/", kind, ":", namespace.unwrap_or_default(), "/", name].concat()
     }
 }
 

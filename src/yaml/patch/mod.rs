@@ -66,6 +66,11 @@ impl Patch {
         PatchRef(&self.0)
     }
 
+    /// Text in which each string that the patch sets stands as it is.
+    pub fn verbatim(&self) -> &str {
+        &self.0
+    }
+
     /// The change that makes `path` hold the string `text`, or nothing, in the document `written`.
     ///
     /// It is empty if that is what is written, so an empty patch means that nothing changes.

@@ -27,7 +27,6 @@ const INDEX: u8 = b'i';
 
 /// A number has six bits to a byte, lowest first. A byte from this up says that more follow.
 const BASE: usize = 1 << 6;
-const MAX_DIGITS: usize = usize::BITS.div_ceil(BASE.ilog2()) as usize;
 
 /// A patch, or the part of one that is about one place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -83,7 +82,7 @@ impl<'a> PatchRef<'a> {
 
     /// Like [`Self::child`], and quicker.
     pub fn entry(self, key: Key) -> Option<Self> {
-        let (packed, mut at) = (self.children().0, 0);
+        let (packed, mut at) = (self.0, 0);
         loop {
             let (packed_step, child) = read_child(packed.as_bytes(), &mut at)?;
             let is_wanted = match packed_step {
@@ -180,25 +179,21 @@ pub(super) fn push_child(step: &Step, to: &mut String, write: impl FnOnce(&mut S
     write(to);
     match to.len() - body {
         0 => to.truncate(start),
-        length => {
-            // All digits at once, since each insertion moves the child.
-            let mut buffer = [0; MAX_DIGITS];
-            let count = buffer.iter_mut().zip(digits(length)).map(|(to, from)| *to = from).count();
-            to.insert_str(body, str::from_utf8(&buffer[..count]).unwrap_or_default());
-        }
+        length @ ..BASE => to.insert(body, char::from(length as u8)),
+        length => to.insert_str(body, &String::from_iter(digits(length))),
     }
 }
 
 #[inline]
 fn push_tagged(tag: u8, number: usize, to: &mut String) {
     to.push(tag.into());
-    digits(number).for_each(|digit| to.push(digit.into()));
+    digits(number).for_each(|digit| to.push(digit));
 }
 
 #[inline]
-fn digits(number: usize) -> impl Iterator<Item = u8> {
+fn digits(number: usize) -> impl Iterator<Item = char> {
     let rests = std::iter::successors(Some(number), |rest| Some(rest / BASE).filter(|&n| n > 0));
-    rests.map(|rest| if rest < BASE { rest } else { BASE + rest % BASE } as u8)
+    rests.map(|rest| char::from(if rest < BASE { rest } else { BASE + rest % BASE } as u8))
 }
 
 enum PackedStep {
@@ -207,7 +202,8 @@ enum PackedStep {
     Index(usize),
 }
 
-/// A child's step, and where its patch lies. Like the next two, this moves `at` past what it reads.
+/// A child's step, and where its patch lies; `None` for a leaf. Like the next two, this moves `at`
+/// past what it reads.
 #[inline(always)]
 fn read_child(packed: &[u8], at: &mut usize) -> Option<(PackedStep, Range<usize>)> {
     let tag = *packed.get(*at)?;
@@ -215,7 +211,8 @@ fn read_child(packed: &[u8], at: &mut usize) -> Option<(PackedStep, Range<usize>
     let step = match tag {
         COMMON_KEY => PackedStep::CommonKey(read_number(packed, at)?),
         KEY => PackedStep::Key(read_sized(packed, at)?),
-        _ => PackedStep::Index(read_number(packed, at)?),
+        INDEX => PackedStep::Index(read_number(packed, at)?),
+        _ => return None,
     };
     Some((step, read_sized(packed, at)?))
 }

@@ -42,10 +42,14 @@ pub fn texts<'a>(
             texts.push(Text { field: field.clone(), content: content.to_owned() });
         }
     };
-    let only_edits = Value::default().patched(object.pending());
-    let searched =
-        if object.root().verbatim().is_none_or(may_hold) { object.root() } else { only_edits };
-    searched.walk(&mut |field, value| consider(field, value.text().unwrap_or_default()));
+    let mut search = |searched: Value<'a>| {
+        searched.walk(&mut |field, value| consider(field, value.text().unwrap_or_default()));
+    };
+    if object.root().verbatim().is_none_or(&may_hold) {
+        search(object.root());
+    } else if may_hold(object.pending().verbatim()) {
+        search(Value::default().patched(object.pending()));
+    }
     if object.is("", "Secret") {
         let (decoded, _) = Payload::read(object);
         for entry in object.root().get("data").entries() {
