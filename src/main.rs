@@ -5,10 +5,20 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    // Each transformer frees the patches of the one before. A thread that took their pages back
-    // would keep them for blocks of the old size, which adds up to a third to the peak.
-    mimalloc::option_set(mimalloc::sys::mi_option_page_max_reclaim, 0);
-    // At 2, it does not hand its pages back one by one just before the system takes them all.
-    mimalloc::option_set(mimalloc::sys::mi_option_destroy_on_exit, 2);
+    tune_allocator();
     krm_annotate::cli::main()
+}
+
+/// Its defaults suit a server. In one short run, they would add up to half to the peak memory.
+fn tune_allocator() {
+    use mimalloc::{option_set, sys};
+    // Each transformer frees the patches of the one before. A thread that took their pages back
+    // would keep them for blocks of the old size.
+    option_set(sys::mi_option_page_max_reclaim, 0);
+    // Free pages go back to the system after some milliseconds, and not after the run is over.
+    option_set(sys::mi_option_purge_delay, 5);
+    // From so many KiB, a buffer grows in place. Piped input would leave a copy at each doubling.
+    option_set(sys::mi_option_remap_threshold, 512);
+    // At exit, it need not hand back page by page what the system is about to take.
+    option_set(sys::mi_option_destroy_on_exit, 2);
 }

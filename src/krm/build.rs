@@ -192,7 +192,7 @@ impl<'a> Object<'a> {
             is_like_deployment: containers.is_sequence(),
             patch: Patch::default(),
             place,
-            item: list.map_or(written, |list| list.item),
+            item: list.map_or(written.written(), |list| list.item),
             item_annotations: list.map_or(annotations.written(), |list| list.item_annotations),
             api_version,
             group: api_version.split_once('/').map_or("", |(group, _)| group),

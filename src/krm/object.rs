@@ -17,7 +17,7 @@ pub struct Object<'a> {
     /// The index of its document, then its index in each `items` on the way down.
     pub(super) place: Box<[usize]>,
     /// What the host took for one object: this, or the List that it is in.
-    pub(super) item: Value<'a>,
+    pub(super) item: Written<'a>,
     pub(super) item_annotations: Written<'a>,
     pub(super) api_version: &'a str,
     pub(super) group: &'a str,
@@ -129,7 +129,7 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn item(&self) -> Value<'a> {
-        self.item
+        self.item.value()
     }
 
     /// An annotation that the host put on the object, or on the List that it is in.

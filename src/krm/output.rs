@@ -2,17 +2,20 @@
 
 use foldhash::HashSet;
 
-use super::{Build, Diagnostic, Object, host};
-use crate::yaml::{self, Edit, Entry, Patch, Path, Spliced, Step, Value};
+use super::{Build, Diagnostic, host};
+use crate::yaml::{self, Edit, Entry, Patch, Path, Spliced, Step, Value, Written};
 
 impl<'a> Build<'a> {
     /// The input with all edits, and for a ResourceList with `results`.
     pub fn into_edited(mut self, results: &[Diagnostic]) -> Spliced<'a> {
-        let take = |object: &mut Object| std::mem::take(&mut object.patch);
-        let patches: Vec<Patch> = self.objects.iter_mut().map(take).collect();
-        let edited = self.objects.iter().zip(patches).filter(|(_, patch)| !patch.is_empty());
-        let edits = edited.map(|(object, patch)| (path_to(&object.place), patch));
-        let omit = |entry: &Entry, at| self.is_own_bookkeeping(entry, at);
+        // The objects go first, so that the new text can take their memory.
+        let objects = std::mem::take(&mut self.objects);
+        let items: Vec<Written> = objects.iter().map(|object| object.item).collect();
+        let mut edited = Vec::with_capacity(objects.len());
+        edited.extend(objects.into_iter().map(|object| (object.place, object.patch)));
+        edited.retain(|(_, patch)| !patch.is_empty());
+        let edits = edited.into_iter().map(|(place, patch)| (path_to(&place), patch));
+        let omit = |entry: &Entry, at| is_own_bookkeeping(entry, at, &items);
         yaml::splice_each(self.tree, edits.chain(self.results_edit(results)), &omit)
     }
 
@@ -41,18 +44,17 @@ impl<'a> Build<'a> {
         let paths = (earlier.elements().count()..).map(|position| Path(vec![position.into()]));
         Some((Path(vec![index.into(), "results".into()]), Patch::of(paths.zip(added).collect())))
     }
+}
 
-    /// kpt adds its annotations to an anchored `annotations` like to any other, and takes them
-    /// off only there. A copy elsewhere in the object would keep them, absolute paths and all.
-    fn is_own_bookkeeping(&self, entry: &Entry, copied_to: usize) -> bool {
-        let Some(written) = entry.value.span().filter(|_| host::is_bookkeeping(entry.key)) else {
-            return false;
-        };
-        let has_ended =
-            |object: &Object| object.item.span().is_some_and(|span| span.end <= written.start);
-        let holder = self.objects.get(self.objects.partition_point(has_ended));
-        holder.and_then(|object| object.item.span()).is_some_and(|span| copied_to <= span.end)
-    }
+/// kpt adds its annotations to an anchored `annotations` like to any other, and takes them
+/// off only there. A copy elsewhere in the same item would keep them, absolute paths and all.
+fn is_own_bookkeeping(entry: &Entry, copied_to: usize, items: &[Written]) -> bool {
+    let Some(written) = entry.value.span().filter(|_| host::is_bookkeeping(entry.key)) else {
+        return false;
+    };
+    let end = |item: &Written| item.value().span().map(|span| span.end);
+    let holder = items.partition_point(|item| end(item).is_some_and(|end| end <= written.start));
+    items.get(holder).and_then(end).is_some_and(|end| copied_to <= end)
 }
 
 /// The path of the object at `place`, from the sequence of documents.
