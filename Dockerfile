@@ -5,7 +5,7 @@ FROM ${BUILDER} AS build
 WORKDIR /source
 COPY . .
 # Naming the target keeps the flag away from procedural macros, which cannot be static.
-RUN CARGO_BUILD_RUSTFLAGS="-C target-feature=+crt-static" \
+RUN RUSTFLAGS="-C target-feature=+crt-static" \
     cargo install --locked --no-track --path . --target host-tuple --root /image/usr/local
 # kustomize and kpt both run a function as `nobody`, by name.
 RUN mkdir /image/etc \

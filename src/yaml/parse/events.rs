@@ -1,16 +1,20 @@
-//! From the parser's events to records. Only this file and `yaml-events` know the parser.
+//! From the parser's events to records. Only this file and `ascii.rs` know the parser.
 //!
 //! Some of its spans do not say where a node is written: a block collection ends at the next
 //! token, an omitted value lies before its colon, a block scalar starts after its header, and a
 //! sequence level with its key starts after the first dash. They are corrected here.
 
 use std::borrow::Cow;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
-use yaml_events::{ErrorKind, Event, ScalarKind, ScalarStyle, ScanError, StructureStyle, Tag};
+use granit_parser::{
+    BorrowedInput, ErrorKind, Event, Parser, ScalarKind, ScalarStyle, ScanError, Span, StrInput,
+    StructureStyle, Tag,
+};
 
+use super::ascii::Ascii;
 use super::builder::{AnchorId, Builder, Properties};
 use super::{Failure, Problem, dialect};
 use crate::yaml::layout::{self, LINE_BREAKS};
@@ -50,7 +54,7 @@ impl<'a> Piece<'a> {
     }
 
     fn read(&self, shown: &str, masked: &str, has_alias_keys: bool) -> Result<Tree<'a>, Failure> {
-        let options = yaml_events::options! {
+        let options = granit_parser::options! {
             // What libyaml does, and so go-yaml.
             block_scalar_eof_without_line_feed: true,
             emit_anchor_events: has_alias_keys,
@@ -64,16 +68,11 @@ impl<'a> Piece<'a> {
             cursor: 0,
             anchor_names: HashMap::default(),
         };
-        let mut failure = None;
-        let mut visit = |event: &mut Event, span| match reader.event(event, span) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(cause) => {
-                failure = Some(cause);
-                ControlFlow::Break(())
-            }
-        };
-        yaml_events::read(masked, options, &mut visit).map_err(|error| self.failure(&error))?;
-        failure.map_or_else(|| Ok(reader.builder.finish()), Err)
+        match Ascii::new(masked) {
+            Some(ascii) => reader.read(Parser::with_options(ascii, options))?,
+            None => reader.read(Parser::with_options(StrInput::new(masked), options))?,
+        }
+        Ok(reader.builder.finish())
     }
 
     /// The place in the input of a place in what the parser is shown.
@@ -111,9 +110,20 @@ struct Reader<'a, 'p> {
 }
 
 impl Reader<'_, '_> {
+    fn read<'t>(&mut self, mut parser: Parser<'t, impl BorrowedInput<'t>>) -> Result<(), Failure> {
+        loop {
+            // By reference: an event and its span take 256 bytes, and moving them shows.
+            match &mut parser.next_event() {
+                Some(Ok((event, span))) => self.event(event, span)?,
+                Some(Err(error)) => return Err(self.piece.failure(error)),
+                None => return Ok(()),
+            }
+        }
+    }
+
     #[inline(always)]
-    fn event(&mut self, event: &mut Event, span: Option<Range<usize>>) -> Result<(), Failure> {
-        let span = span.unwrap_or(self.cursor..self.cursor);
+    fn event(&mut self, event: &mut Event, span: &Span) -> Result<(), Failure> {
+        let span = span.byte_range().unwrap_or(self.cursor..self.cursor);
         match event {
             Event::Scalar {
                 value: Cow::Borrowed(value), style, anchor_id: 0, tag: None, ..
@@ -227,7 +237,6 @@ impl Reader<'_, '_> {
         self.builder.close(self.piece.locate(self.cursor));
     }
 
-    #[inline(never)]
     fn scalar(
         &mut self,
         mut value: Cow<str>,

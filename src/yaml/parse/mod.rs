@@ -1,5 +1,6 @@
 //! From text to a span tree.
 
+mod ascii;
 mod builder;
 mod dialect;
 mod events;

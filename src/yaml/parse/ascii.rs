@@ -5,6 +5,8 @@
 
 use granit_parser::{BorrowedInput, Input};
 
+use crate::yaml::layout;
+
 /// Any distance will do, since all of the text is at hand.
 const LOOKAHEAD: usize = 128;
 
@@ -28,7 +30,7 @@ impl<'a> Ascii<'a> {
         // Subtracting borrows a byte's top bit if it is under the limit. Those before it are unharmed.
         let under =
             |bytes: u64, limit: u8| bytes.wrapping_sub(ONES * u64::from(limit)) & (ONES << 7);
-        while let Some(next) = self.rest().first_chunk() {
+        while let Some(next) = self.text.as_bytes().get(self.at..).and_then(<[u8]>::first_chunk) {
             let bytes = u64::from_le_bytes(*next);
             let stops = under(bytes, b'!') | under(bytes ^ (ONES * u64::from(b':')), 1);
             self.at += stops.trailing_zeros() as usize / 8;
@@ -41,12 +43,7 @@ impl<'a> Ascii<'a> {
     /// What has been read since `start`.
     #[inline]
     fn since(&self, start: usize) -> &'a str {
-        self.text.get(start..self.at).unwrap_or_default()
-    }
-
-    #[inline]
-    fn rest(&self) -> &'a [u8] {
-        self.text.as_bytes().get(self.at..).unwrap_or_default()
+        layout::between(self.text, start, self.at)
     }
 }
 
@@ -109,8 +106,8 @@ impl Input for Ascii<'_> {
 
     #[inline]
     fn fetch_block_scalar_line(&mut self, to: &mut String) -> usize {
-        let (start, rest) = (self.at, self.rest());
-        self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        let (start, rest) = (self.at, layout::from(self.text, self.at));
+        self.at += memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         to.push_str(self.since(start));
         self.at - start
     }
@@ -120,7 +117,7 @@ impl Input for Ascii<'_> {
         let is_literal =
             |byte: &u8| byte.is_ascii_graphic() && !matches!(byte, b'\'' | b'"' | b'\\');
         let start = self.at;
-        self.at += self.rest().iter().copied().take_while(is_literal).count();
+        self.at += layout::from(self.text, start).bytes().take_while(is_literal).count();
         self.since(start)
     }
 
