@@ -152,20 +152,25 @@ fn collect<'a>(object: Object<'a>, to: &mut Vec<Object<'a>>) -> Result<(), Diagn
             },
         );
     }
-    if object
-        .written
-        .elements()
-        .any(|element| element.get("kind").exists() && element.get("metadata").exists())
-    {
-        return Err(at_line(
-            object.written,
-            "objects in a bare array are not read; put them in the `items` of a List",
-        ));
-    }
     if object.written.is_mapping() {
         to.push(object.checked()?);
+        return Ok(());
     }
-    Ok(())
+    refuse_hidden_objects(object.written)
+}
+
+/// Other lists and strings pass through, but these would look like a run that had nothing to do.
+fn refuse_hidden_objects(document: Value) -> Result<(), Diagnostic> {
+    let is_object = |value: Value| value.get("kind").exists() && value.get("metadata").exists();
+    let message = if document.elements().any(is_object) {
+        "objects in a bare array are not read; put them in the `items` of a List"
+    } else if document.text().is_some_and(|text| text.contains(r#""apiVersion":"#)) {
+        // To YAML, a stray line and the compact JSON after it are one string.
+        "other text stands before the JSON; remove it"
+    } else {
+        return Ok(());
+    };
+    Err(at_line(document, message))
 }
 
 /// A custom kind can end in `List` too, and have `items` that are not objects.
