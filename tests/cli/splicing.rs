@@ -50,6 +50,15 @@ fn a_replaced_value_keeps_its_quotes_and_comment() {
     assert_edit("set.annotations.k=3", &with("3"), &with("\"3\""));
 }
 
+/// Lookups first compare a key's length and last byte.
+#[test]
+fn keys_that_look_alike_are_told_apart() {
+    let with = |entries: &str| format!("metadata: {{name: a, annotations: {{{entries}}}}}\n");
+    for (before, after) in [("bk: v", "bk: v, ak: v"), ("ak: old, bk: v", "ak: v, bk: v")] {
+        assert_edit("set.annotations.ak=v", &with(before), &with(after));
+    }
+}
+
 #[test]
 fn a_block_scalar_at_the_very_end_keeps_its_value() {
     assert_set(

@@ -96,6 +96,18 @@ fn shapes_are_shared() {
     );
 }
 
+/// The built-in `env` has references only, so the search for images would not enter it.
+#[test]
+fn a_built_in_shape_can_be_given_images() {
+    let rule = "contains: {env: [spec.variable]}}, \
+                {shape: env, images: [{path: value, container: tool}]";
+    let image = format!("example.com/tool:1.2@sha256:{}", "a".repeat(64));
+    let spec = format!("{{variable: {{value: '{image}'}}}}");
+    let widget = object(&settled(&config("images", rule), &input(&spec)), "Widget", "w");
+    let annotations = &widget["metadata"]["annotations"];
+    assert_eq!(annotations["image.krm-annotate.dev/tool"], "example.com/tool:1.2");
+}
+
 #[test]
 fn a_rule_holds_for_its_own_group_and_kinds() {
     let spec = "{versioned: {}, rules: [{group: example.org, kinds: [Widget], secrets: [spec.a]}]}";
