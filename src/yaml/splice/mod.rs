@@ -12,7 +12,7 @@ mod plan;
 use foldhash::HashSet;
 
 pub use self::output::Spliced;
-use super::layout::{self, LINE_BREAKS};
+use super::layout;
 use super::node::Node;
 use super::patch::{Edit, Patch, PatchRef};
 use super::path::Step;
@@ -55,16 +55,16 @@ fn in_rounds<'a>(
     round_bytes: usize,
     omit: OmitAt,
 ) -> Spliced<'a> {
-    // One edit can bear on the text of another through an alias or a merge, and on a last line
-    // that has no line break.
-    let is_unterminated =
-        tree.root().form() != Form::JsonValues && !tree.text.ends_with(LINE_BREAKS);
-    let round_bytes =
-        if tree.has_shared_nodes() || is_unterminated { usize::MAX } else { round_bytes };
+    // One edit can bear on the text of another through an alias or a merge.
+    let round_bytes = if tree.has_shared_nodes() { usize::MAX } else { round_bytes };
+    // An addition has to see whether the edit before it has left the last line without a break.
+    let is_addition = |(path, _): &Edit| !tree.documents().at(path).exists();
     let (mut splicer, mut edits) = (Splicer::new(tree, omit), edits.peekable());
     while edits.peek().is_some() {
         let (mut round, mut bytes) = (Vec::new(), 0);
-        while let Some((path, patch)) = edits.next_if(|_| bytes < round_bytes) {
+        while let Some((path, patch)) =
+            edits.next_if(|edit| bytes < round_bytes || is_addition(edit))
+        {
             bytes += patch.view().packed_bytes();
             round.push((path, patch));
         }
@@ -275,6 +275,8 @@ mod tests {
             "items:\n- a: 1\n- b: 2\n- c: |\n    open",
             "items:\n- a: 1\n- b: 2\n- k: 3\n  c: |+\n    x\n  z: 4",
             "items:\n- a: 1\n- b: 2\n- k: 3\n  c: |+\n    x\n  z: 4\n",
+            "items:\n- a: 1\n- b: 2\n- k: 3\n  z: 4\nresults:",
+            "results:\nitems:\n- a: 1\n- b: 2\n- k: 3\n  c: |\n    x\n  z: 4\n\n      # note",
             "items: [{a: 1}, {}, {c: 3},]\n",
             "{\"items\": [\n  {\"a\": 1},\n  {},\n  {\"c\": 3}\n]}",
             "items:\n- &x {a: 1}\n- *x\n- <<: *x\n",
