@@ -72,12 +72,15 @@ impl Job {
         (elapsed, output)
     }
 
-    /// Peak resident memory, by GNU time.
+    /// Peak resident memory by GNU time, from the file or through a pipe, whichever takes more.
     pub fn megabytes(&self) -> f64 {
-        let report = tempfile::NamedTempFile::new().unwrap();
-        self.run(&["time", "-f", "%M", "-o", report.path().to_str().unwrap()]);
-        std::fs::read_to_string(report.path()).unwrap().trim().parse::<f64>().unwrap() * 1024.0
-            / 1e6
+        let peak = |feed: &str| {
+            let report = tempfile::NamedTempFile::new().unwrap();
+            let script = format!(r#"{feed} env time -f %M -o "$0" "$@""#);
+            self.run(&["sh", "-c", &script, report.path().to_str().unwrap()]);
+            std::fs::read_to_string(report.path()).unwrap().trim().parse::<f64>().unwrap()
+        };
+        peak("").max(peak("cat |")) * 1024.0 / 1e6
     }
 
     pub fn output(&self) -> tempfile::NamedTempFile {
