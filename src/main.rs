@@ -19,6 +19,6 @@ fn tune_allocator() {
     option_set(sys::mi_option_purge_delay, 5);
     // From so many KiB, a buffer grows in place. Piped input would leave a copy at each doubling.
     option_set(sys::mi_option_remap_threshold, 512);
-    // At exit, it need not hand back page by page what the system is about to take.
+    // 2 skips the exit handler, which hands back page by page what the system is about to take.
     option_set(sys::mi_option_destroy_on_exit, 2);
 }

@@ -165,8 +165,8 @@ fn refuse_hidden_objects(document: Value) -> Result<(), Diagnostic> {
     let message = if document.elements().any(is_object) {
         "objects in a bare array are not read; put them in the `items` of a List"
     } else if document.text().is_some_and(|text| text.contains(r#""apiVersion":"#)) {
-        // To YAML, a stray line and the compact JSON after it are one string.
-        "other text stands before the JSON; remove it"
+        // To YAML, a stray line and the compact JSON after it are one string too.
+        "objects in a string are not read; remove the text before the JSON, or the quotes around it"
     } else {
         return Ok(());
     };
@@ -192,13 +192,13 @@ impl<'a> Object<'a> {
         let containers = written.get("spec").get("template").get("spec").get("containers");
         Self {
             written,
-            written_metadata: metadata.written(),
-            written_annotations: annotations.written(),
+            written_metadata: metadata.unpatched(),
+            written_annotations: annotations.unpatched(),
             is_like_deployment: containers.is_sequence(),
             patch: Patch::default(),
             place,
-            item: list.map_or(written.written(), |list| list.item),
-            item_annotations: list.map_or(annotations.written(), |list| list.item_annotations),
+            item: list.map_or(written.unpatched(), |list| list.item),
+            item_annotations: list.map_or(annotations.unpatched(), |list| list.item_annotations),
             api_version,
             group: api_version.split_once('/').map_or("", |(group, _)| group),
             kind: written.get("kind").text().unwrap_or(member_kind),

@@ -12,6 +12,7 @@ pub struct Object<'a> {
     /// Parts of `written` that every transformer asks for.
     pub(super) written_metadata: Written<'a>,
     pub(super) written_annotations: Written<'a>,
+    /// Looked up once, since every walk of the table asks.
     pub(super) is_like_deployment: bool,
     pub(super) patch: Patch,
     /// The index of its document, then its index in each `items` on the way down.
@@ -91,7 +92,7 @@ impl<'a> Object<'a> {
         self.kind == kind && self.group() == group
     }
 
-    /// Whether it has `spec.template.spec.containers`.
+    /// Whether it is written with `spec.template.spec.containers`. No edit adds or removes those.
     pub fn is_like_deployment(&self) -> bool {
         self.is_like_deployment
     }
@@ -153,6 +154,7 @@ impl<'a> Object<'a> {
 
     /// The change from the input that makes `path` hold the string `text`, or nothing.
     pub fn change_at(&self, path: &Path, text: Option<&str>) -> Result<Patch, Diagnostic> {
+        // Most edits are annotations. Loading has made sure that `metadata` is a mapping.
         let (start, skipped) = match &path[..] {
             [Step::Key(a), Step::Key(b), _] if a == "metadata" && b == "annotations" => {
                 (self.written_annotations.value(), 2)

@@ -190,11 +190,12 @@ impl Table {
     }
 
     /// The rules for the object's kind, and those for a Deployment if it looks like one.
-    pub(super) fn shapes_of(&self, object: &Object) -> [Option<&Shape>; 2] {
+    fn shapes_of(&self, object: &Object) -> impl Iterator<Item = &Shape> {
         let own = self.shape_of(object);
         let is_unknown_workload =
             object.is_like_deployment() && own.is_none_or(|shape| !shape.has_pods);
-        [own, is_unknown_workload.then(|| self.named_shape("likeDeployment")).flatten()]
+        own.into_iter()
+            .chain(is_unknown_workload.then(|| self.named_shape("likeDeployment")).flatten())
     }
 
     fn named_shape(&self, name: &str) -> Option<&Shape> {
@@ -218,11 +219,10 @@ impl Table {
 
     pub(super) fn each_part<'a>(
         &'a self,
-        shape: &'a Shape,
         object: &'a Object,
         visit: &mut dyn FnMut(&'a Part, &Trail<'a>),
     ) {
-        if !shape.parts.is_empty() {
+        for shape in self.shapes_of(object).filter(|shape| !shape.parts.is_empty()) {
             self.walk(shape, |shape| &shape.parts, &mut Trail::new(object.root()), visit);
         }
     }
@@ -233,9 +233,7 @@ impl Table {
         visit: &mut dyn FnMut(&'a Field, &Trail<'a>),
     ) {
         let mut trail = Trail::new(object.root());
-        for shape in
-            self.shapes_of(object).into_iter().chain([self.named_shape("object")]).flatten()
-        {
+        for shape in self.shapes_of(object).chain(self.named_shape("object")) {
             self.walk(shape, |shape| &shape.references, &mut trail, visit);
         }
     }

@@ -32,12 +32,9 @@ pub struct Container<'a> {
 
 impl Table {
     pub fn workload<'a>(&'a self, object: &'a Object) -> Workload<'a> {
-        let shapes @ [own, _] = self.shapes_of(object);
-        let rollout = own.and_then(|shape| shape.rollout).unwrap_or_default();
+        let rollout = self.shape_of(object).and_then(|shape| shape.rollout).unwrap_or_default();
         let mut workload = Workload { rollout, ..Workload::default() };
-        for shape in shapes.into_iter().flatten() {
-            self.each_part(shape, object, &mut |part, trail| workload.add(part, trail));
-        }
+        self.each_part(object, &mut |part, trail| workload.add(part, trail));
         workload
     }
 }

@@ -48,6 +48,7 @@ impl<'a> Key<'a> {
     #[inline(always)]
     pub fn new(text: &'a str) -> Self {
         let last = text.as_bytes().last().map_or(0, |&byte| usize::from(byte));
+        // The length wraps, so that the tag fits a record's link.
         let tag = number_of(text).unwrap_or(KEYS.len() + text.len() % 128 * 256 + last);
         Self { text, tag: tag as u16 }
     }
@@ -59,7 +60,7 @@ impl<'a> Key<'a> {
     }
 }
 
-/// `None` for any other number, or tag.
+/// The common key that has this number, if there is one.
 #[inline]
 pub fn text_of(number: usize) -> Option<&'static str> {
     KEYS.get(number).copied()

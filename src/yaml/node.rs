@@ -234,7 +234,7 @@ impl<'a> Node<'a> {
     /// The value that counts for `key` in a mapping, past any alias.
     ///
     /// After the parser, most of the time goes here. So ordinary entries have a loop of their own,
-    /// which goes by the keys' tags and never looks at the text.
+    /// which goes by the keys' tags. Keys can share a tag, so the text then confirms the match.
     pub fn get(self, key: Key) -> Option<Self> {
         let end = if self.is_mapping() { self.after_descendants() } else { return None };
         let records = self.tree.records.get(..end)?;

@@ -87,7 +87,8 @@ impl<'a> Value<'a> {
         Self::of_resolved(self.node, Some(patch.view()))
     }
 
-    pub fn written(self) -> Written<'a> {
+    /// The value as written, without its pending changes.
+    pub fn unpatched(self) -> Written<'a> {
         Written(self.node)
     }
 

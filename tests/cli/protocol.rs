@@ -133,7 +133,8 @@ fn bad_input_names_its_line_and_prints_nothing() {
         (format!("{list}---\n{SERVICE}"), "line 9: a document follows the ResourceList"),
         (format!("{SERVICE}---\n{list}"), "line 6: a ResourceList must be the whole input"),
         (format!("[{}]", documents(SERVICE)[0]), "line 1: objects in a bare array are not read"),
-        (format!("// note\n{}\n", documents(SERVICE)[0]), "line 1: other text stands before"),
+        (format!("// note\n{}\n", documents(SERVICE)[0]), "line 1: objects in a string"),
+        (format!("'{}'\n", documents(SERVICE)[0]), "line 1: objects in a string"),
         (" \n".to_owned(), "the input is empty"),
     ] {
         let ran = run(SET, &input);

@@ -3,10 +3,13 @@
 //! A URL parser will not do. git also takes `user@host:path`, and passwords pasted into an
 //! address hold `/`, `?` and `#` unescaped, which a parser takes for the end of the host.
 
+/// `&` too, in case the cut after the user falls inside a query.
+const ENDS_OF_LOCATION: [char; 3] = ['?', '#', '&'];
+
 /// `address` without user, password, query and fragment. SSH's customary `git@` stays.
 pub fn without_credentials(address: &str) -> String {
     let address = address.trim();
-    if !address.bytes().any(|byte| b"@?#&".contains(&byte)) {
+    if !address.contains(|next| next == '@' || ENDS_OF_LOCATION.contains(&next)) {
         return address.to_owned();
     }
     let (scheme, rest) = split_scheme(address);
@@ -15,8 +18,7 @@ pub fn without_credentials(address: &str) -> String {
     let user_end = ats.find(|&at| !is_local && ends_user(&rest[..at], &rest[at + 1..]));
     let (user, location) = user_end.map_or(("", rest), |at| rest.split_at(at + 1));
     let is_customary = user == "git@" && !scheme.contains("http");
-    // `&` too, in case the cut above fell inside a query.
-    let location = location.split(['?', '#', '&']).next().unwrap_or_default();
+    let location = location.split(ENDS_OF_LOCATION).next().unwrap_or_default();
     [scheme, if is_customary { user } else { "" }, location].concat()
 }
 
