@@ -8,7 +8,6 @@ use super::input::{Input, is_stdin};
 use super::{Stop, outside, print, print_coloured, print_json, report};
 use crate::krm::{Build, Diagnostic, Object};
 use crate::pipeline::{self, Request, Response, Run};
-use crate::references::Table;
 use crate::reports::diff::Diff;
 use crate::reports::explain::{Detail, Explanation};
 use crate::reports::stale::{self, Stale};
@@ -22,7 +21,6 @@ fn with_request(
     work: impl FnOnce(Request) -> Result<ExitCode, Stop>,
 ) -> Result<ExitCode, Stop> {
     let (path, arguments) = settings.split()?;
-    Table::read_ahead();
     let file = path.as_deref().map(Input::read).transpose()?;
     let tree = file.as_ref().map(Input::parse).transpose()?;
     let mut documents = tree.iter().flat_map(Tree::filled_documents);

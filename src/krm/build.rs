@@ -49,7 +49,7 @@ impl<'a> Build<'a> {
             Some((index, list)) => (Some(index), list_items(list)?),
             None => (None, self.tree.documents()),
         };
-        self.objects = parallel::try_gather(items.elements().enumerate(), |(index, item), to| {
+        self.objects = parallel::try_flat_map(items.elements().enumerate(), |(index, item)| {
             if above.is_some() && !item.is_mapping() && !item.is_null() {
                 return Err(at_line(
                     item,
@@ -57,7 +57,8 @@ impl<'a> Build<'a> {
                 ));
             }
             let place = above.into_iter().chain([index]).collect();
-            collect(Object::read(item, place, None), to)
+            let mut objects = Vec::with_capacity(1);
+            collect(Object::read(item, place, None), &mut objects).map(|()| objects)
         })?;
         Ok(())
     }
@@ -187,18 +188,12 @@ impl<'a> Object<'a> {
         let (list_version, member_kind) =
             list.map_or(("", ""), |list| (list.api_version, list.kind.trim_end_matches("List")));
         let api_version = written.get("apiVersion").text().unwrap_or(list_version);
-        let metadata = written.get("metadata");
-        let annotations = metadata.get("annotations");
-        let containers = written.get("spec").get("template").get("spec").get("containers");
+        let annotations = written.get("metadata").get("annotations");
         Self {
             written,
-            written_metadata: metadata.unpatched(),
-            written_annotations: annotations.unpatched(),
-            is_like_deployment: containers.is_sequence(),
             patch: Patch::default(),
             place,
-            item: list.map_or(written.unpatched(), |list| list.item),
-            item_annotations: list.map_or(annotations.unpatched(), |list| list.item_annotations),
+            item: list.map_or(written, |list| list.item),
             api_version,
             group: api_version.split_once('/').map_or("", |(group, _)| group),
             kind: written.get("kind").text().unwrap_or(member_kind),
@@ -211,7 +206,7 @@ impl<'a> Object<'a> {
     /// Tells objects from other documents, and refuses metadata that no cluster would take.
     fn checked(mut self) -> Result<Self, Diagnostic> {
         let (metadata, annotations) =
-            (self.written_metadata.value(), self.written_annotations.value());
+            (self.written.get("metadata"), self.written.get("metadata").get("annotations"));
         let is_typed = !self.api_version.is_empty() && !self.kind.is_empty();
         let is_for_tools = TOOL_GROUPS.contains(&self.group()) || self.is("kpt.dev", "Kptfile");
         for (depth, value) in [(1, metadata), (2, annotations)] {

@@ -3,23 +3,18 @@
 use std::fmt;
 
 use super::{Diagnostic, host, keys};
-use crate::yaml::{Change, Patch, Path, Step, Value, Written};
+use crate::yaml::{Change, Patch, Path, Step, Value};
 
 /// A document, an item of a ResourceList, or a member of a List.
 #[derive(Default)]
 pub struct Object<'a> {
     pub(super) written: Value<'a>,
-    /// Parts of `written` that every transformer asks for.
-    pub(super) written_metadata: Written<'a>,
-    pub(super) written_annotations: Written<'a>,
-    /// Looked up once, since every walk of the table asks.
-    pub(super) is_like_deployment: bool,
+
     pub(super) patch: Patch,
     /// The index of its document, then its index in each `items` on the way down.
     pub(super) place: Box<[usize]>,
     /// What the host took for one object: this, or the List that it is in.
-    pub(super) item: Written<'a>,
-    pub(super) item_annotations: Written<'a>,
+    pub(super) item: Value<'a>,
     pub(super) api_version: &'a str,
     pub(super) group: &'a str,
     pub(super) kind: &'a str,
@@ -94,12 +89,12 @@ impl<'a> Object<'a> {
 
     /// Whether it is written with `spec.template.spec.containers`. No edit adds or removes those.
     pub fn is_like_deployment(&self) -> bool {
-        self.is_like_deployment
+        self.written.at(&Path::of(&["spec", "template", "spec", "containers"])).is_sequence()
     }
 
     #[inline]
     pub fn metadata(&self) -> Value<'_> {
-        self.root().get_again("metadata", self.written_metadata)
+        self.root().get("metadata")
     }
 
     /// Empty where the server is to make one up from `generateName`.
@@ -109,7 +104,7 @@ impl<'a> Object<'a> {
 
     /// The name in the input, before any edit.
     pub fn written_name(&self) -> &'a str {
-        self.written_metadata.value().get("name").text().unwrap_or_default()
+        self.written.get("metadata").get("name").text().unwrap_or_default()
     }
 
     /// The namespace that the object itself states.
@@ -122,7 +117,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn annotations(&self) -> Value<'_> {
-        self.metadata().get_again("annotations", self.written_annotations)
+        self.metadata().get("annotations")
     }
 
     pub fn annotation(&self, key: &str) -> Option<&str> {
@@ -130,12 +125,12 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn item(&self) -> Value<'a> {
-        self.item.value()
+        self.item
     }
 
     /// An annotation that the host put on the object, or on the List that it is in.
     pub fn host_annotation(&self, key: &str) -> Option<&'a str> {
-        self.item_annotations.value().get(key).text()
+        self.item.get("metadata").get("annotations").get(key).text()
     }
 
     pub fn protection(&self) -> Option<Protection> {
@@ -154,15 +149,8 @@ impl<'a> Object<'a> {
 
     /// The change from the input that makes `path` hold the string `text`, or nothing.
     pub fn change_at(&self, path: &Path, text: Option<&str>) -> Result<Patch, Diagnostic> {
-        // Most edits are annotations. Loading has made sure that `metadata` is a mapping.
-        let (start, skipped) = match &path[..] {
-            [Step::Key(a), Step::Key(b), _] if a == "metadata" && b == "annotations" => {
-                (self.written_annotations.value(), 2)
-            }
-            _ => (self.written, 0),
-        };
-        Patch::change_at(start, &path[skipped..], text).map_err(|error| {
-            let field = Path(path.iter().take(skipped + error.depth).cloned().collect());
+        Patch::change_at(self.written, path, text).map_err(|error| {
+            let field = Path(path.iter().take(error.depth).cloned().collect());
             Diagnostic::error(format_args!("{error}; correct the field")).about(self, &field)
         })
     }

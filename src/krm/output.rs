@@ -3,14 +3,14 @@
 use foldhash::HashSet;
 
 use super::{Build, Diagnostic, host};
-use crate::yaml::{self, Edit, Entry, Patch, Path, Spliced, Step, Value, Written};
+use crate::yaml::{self, Edit, Entry, Patch, Path, Spliced, Step, Value};
 
 impl<'a> Build<'a> {
     /// The input with all edits, and for a ResourceList with `results`.
     pub fn into_edited(mut self, results: &[Diagnostic]) -> Spliced<'a> {
         // The objects go first, so that the new text can take their memory.
         let objects = std::mem::take(&mut self.objects);
-        let items: Vec<Written> = objects.iter().map(|object| object.item).collect();
+        let items: Vec<Value> = objects.iter().map(|object| object.item).collect();
         let mut edited = Vec::with_capacity(objects.len());
         edited.extend(objects.into_iter().map(|object| (object.place, object.patch)));
         edited.retain(|(_, patch)| !patch.is_empty());
@@ -48,11 +48,11 @@ impl<'a> Build<'a> {
 
 /// kpt adds its annotations to an anchored `annotations` like to any other, and takes them
 /// off only there. A copy elsewhere in the same item would keep them, absolute paths and all.
-fn is_own_bookkeeping(entry: &Entry, copied_to: usize, items: &[Written]) -> bool {
+fn is_own_bookkeeping(entry: &Entry, copied_to: usize, items: &[Value]) -> bool {
     let Some(written) = entry.value.span().filter(|_| host::is_bookkeeping(entry.key)) else {
         return false;
     };
-    let end = |item: &Written| item.value().span().map(|span| span.end);
+    let end = |item: &Value| item.span().map(|span| span.end);
     let holder = items.partition_point(|item| end(item).is_some_and(|end| end <= written.start));
     items.get(holder).and_then(end).is_some_and(|end| copied_to <= end)
 }

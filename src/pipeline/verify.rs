@@ -7,13 +7,13 @@ use crate::parallel;
 use crate::references::{Authority, Resolution};
 use crate::transformers::config_checksum::{Consumers, Exclusion, Use};
 use crate::transformers::{Context, Draft};
-use crate::yaml::{Change, PatchRef, Path, Value};
+use crate::yaml::{Change, Path, Step};
 
 /// An error for each edited `annotations` that the API server would refuse as too large.
 pub fn annotation_sizes(objects: &[Object]) -> Vec<Diagnostic> {
     let edited = objects.iter().filter(|object| !object.pending().is_empty());
     parallel::flat_map(edited, |object| {
-        let (field, bytes) = oversized(object.root(), object.pending().view())?;
+        let (field, bytes) = oversized(object)?;
         let message = format!(
             "the annotations would take {bytes} bytes, over the limit of {MAX_ANNOTATION_BYTES}; shorten or remove some"
         );
@@ -21,23 +21,18 @@ pub fn annotation_sizes(objects: &[Object]) -> Vec<Diagnostic> {
     })
 }
 
-fn oversized<'a>(value: Value, edits: PatchRef<'a>) -> Option<(Path<'a>, usize)> {
-    if value.text_bound() <= MAX_ANNOTATION_BYTES {
-        return None;
-    }
-    edits.children().filter(|(_, inner)| inner.leaf().is_none()).find_map(|(step, inner)| {
-        let child = value.step(&step);
-        if step.as_key() == Some("annotations") {
-            let entries = child.entries_where(|key| !host::is_bookkeeping(key));
-            let bytes = entries
-                .iter()
-                .map(|entry| entry.key.len() + entry.value.text().map_or(0, str::len))
-                .sum();
-            return (bytes > MAX_ANNOTATION_BYTES).then(|| (Path(vec![step]), bytes));
-        }
-        let (mut field, bytes) = oversized(child, inner)?;
-        field.0.insert(0, step);
-        Some((field, bytes))
+fn oversized<'a>(object: &'a Object) -> Option<(Path<'a>, usize)> {
+    let mut mappings: Vec<Path> = object.changes().into_iter().map(|change| change.path).collect();
+    mappings.iter_mut().for_each(|path| _ = path.0.pop());
+    mappings.dedup();
+    mappings.retain(|path| {
+        path.last().and_then(Step::as_key).is_some_and(|key| key.ends_with("nnotations"))
+    });
+    mappings.into_iter().find_map(|field| {
+        let entries = object.root().at(&field).entries_where(|key| !host::is_bookkeeping(key));
+        let sizes =
+            entries.iter().map(|entry| entry.key.len() + entry.value.text().map_or(0, str::len));
+        Some((field, sizes.sum())).filter(|&(_, bytes)| bytes > MAX_ANNOTATION_BYTES)
     })
 }
 

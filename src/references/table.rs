@@ -62,12 +62,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// Has another thread read the built-in rules while this one waits for the input.
-    pub fn read_ahead() {
-        // Without that thread, they are read on first use.
-        _ = std::thread::Builder::new().spawn(|| _ = LazyLock::force(&BUILT_IN));
-    }
-
     /// The built-in rules, then the config's, then the scopes of the CRDs among `objects`.
     pub fn new(spec: &Spec, objects: &[Object]) -> Result<Self, Diagnostic> {
         let built_in = BUILT_IN.clone().map_err(Diagnostic::error)?;

@@ -56,12 +56,8 @@ impl<'a> Context<'a> {
     ) -> Result<Vec<I::Item>, Diagnostic> {
         let writable =
             self.objects().iter().enumerate().filter(|(_, object)| object.protection().is_none());
-        parallel::try_gather(writable, |(index, object), results| {
-            if self.is_selected(object, selection) {
-                results.extend(work(Draft::new(index, object))?);
-            }
-            Ok(())
-        })
+        let selected = writable.filter(|(_, object)| self.is_selected(object, selection));
+        parallel::try_flat_map(selected, |(index, object)| work(Draft::new(index, object)))
     }
 
     /// Drafts edits to each object that is selected and may be written to.

@@ -3,7 +3,7 @@
 use super::words::Topics;
 use crate::digest::Payload;
 use crate::krm::{Object, host, keys};
-use crate::yaml::{Path, Step, Value};
+use crate::yaml::{Path, Step};
 
 /// Anywhere under these keys, a word that equals a source's name is a coincidence.
 const UNRELATED_TREES: [&str; 9] = [
@@ -29,27 +29,14 @@ pub struct Text<'a> {
 }
 
 /// The values in `object` that `is_wanted` picks. A Secret's `data` is decoded first.
-///
-/// `may_hold` is a quicker test of the object's whole source, and most objects fail it.
-pub fn texts<'a>(
-    object: &'a Object,
-    may_hold: impl Fn(&str) -> bool,
-    is_wanted: impl Fn(&str) -> bool,
-) -> Vec<Text<'a>> {
+pub fn texts<'a>(object: &'a Object, is_wanted: impl Fn(&str) -> bool) -> Vec<Text<'a>> {
     let mut texts = Vec::new();
     let mut consider = |field: &Path<'a>, content: &str| {
         if is_wanted(content) && may_name_source(field) {
             texts.push(Text { field: field.clone(), content: content.to_owned() });
         }
     };
-    let mut search = |searched: Value<'a>| {
-        searched.walk(&mut |field, value| consider(field, value.text().unwrap_or_default()));
-    };
-    if object.root().verbatim().is_none_or(&may_hold) {
-        search(object.root());
-    } else if may_hold(object.pending().verbatim()) {
-        search(Value::default().patched(object.pending()));
-    }
+    object.root().walk(&mut |field, value| consider(field, value.text().unwrap_or_default()));
     if object.is("", "Secret") {
         let (decoded, _) = Payload::read(object);
         for entry in object.root().get("data").entries() {

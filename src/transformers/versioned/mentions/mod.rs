@@ -10,7 +10,6 @@ mod words;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use memchr::memmem::Finder;
 
 use self::fields::Text;
 use self::words::{Topics, Word};
@@ -21,9 +20,6 @@ use crate::parallel;
 use crate::references::{Graph, Source, SourceKind, kapp};
 use crate::transformers::Context;
 use crate::yaml::Path;
-
-/// Looking for so many names one by one takes as long as splitting a text into words.
-const FEW_NAMES: usize = 128;
 
 /// One warning for each object and each source whose old name it still mentions.
 pub fn leftovers(
@@ -54,8 +50,7 @@ struct Search<'a> {
     old_names: HashMap<&'a str, Bearers<'a>>,
     /// The length of the shortest of them.
     shortest: usize,
-    /// One for each of them, where they are few.
-    finders: Option<Vec<Finder<'a>>>,
+
     /// The id of the chosen source that the object at each position provides.
     provided: HashMap<usize, usize>,
     /// The old names that other objects have too.
@@ -84,9 +79,8 @@ impl<'a> Search<'a> {
         });
         let shared = shared.into_iter().collect();
         let shortest = old_names.keys().map(|name| name.len()).min().unwrap_or(0).max(1);
-        let are_few = old_names.len() <= FEW_NAMES;
-        let finders = are_few.then(|| old_names.keys().map(|&name| Finder::new(name)).collect());
-        Self { strategy, old_names, shortest, finders, provided, shared }
+
+        Self { strategy, old_names, shortest, provided, shared }
     }
 
     fn in_object(
@@ -96,11 +90,7 @@ impl<'a> Search<'a> {
         namespace: Option<&str>,
         graph: &Graph,
     ) -> Vec<Diagnostic> {
-        let may_hold = |source: &str| {
-            let finds = |finder: &Finder| finder.find(source.as_bytes()).is_some();
-            self.finders.as_ref().is_none_or(|finders| finders.iter().any(finds))
-        };
-        let texts = fields::texts(object, may_hold, |text| self.old_words(text).next().is_some());
+        let texts = fields::texts(object, |text| self.old_words(text).next().is_some());
         if texts.is_empty() {
             return Vec::new();
         }
