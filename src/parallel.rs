@@ -1,137 +1,71 @@
 //! Work spread over the cores, where there is enough of it to pay for starting threads.
-//!
-//! Threads take batches from one queue, and the caller works along with them. Rayon's parallel
-//! iterators would put the caller to sleep, and compile their machinery anew for each use.
 
-use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Past this, more threads cost more memory and start-up time than they save.
 const MAX_THREADS: usize = 16;
-/// Small tasks go in batches of this many. One batch is done before a thread would have started.
-const BATCH: usize = 64;
+/// This many small tasks are done before a thread would have started.
+const FEW: usize = 64;
 
-/// `None` on one core, and where the system refuses threads, as a container's limit can.
-static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+/// `None` on one core, and where the system refuses threads, as a container's limit can. Rayon's
+/// global pool would panic there.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let helpers = NonZero::new(cores.min(MAX_THREADS) - 1)?;
-    ThreadPoolBuilder::new().num_threads(helpers.get()).build().ok()
+    (cores > 1)
+        .then(|| ThreadPoolBuilder::new().num_threads(cores.min(MAX_THREADS)).build().ok())?
 });
 
 /// Maps tasks of a few microseconds each, keeping their order.
 pub fn map<T: Send, R: Send>(
-    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
+    tasks: impl IntoIterator<Item = T>,
     run: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    in_batches(BATCH, &mut tasks.into_iter(), &|task, results| results.push(run(task)))
-}
-
-/// Like [`map`], for tasks that give any number of results. Those that give none take no memory.
-pub fn flat_map<T: Send, I: IntoIterator<Item: Send>>(
-    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
-    run: impl Fn(T) -> I + Sync,
-) -> Vec<I::Item> {
-    in_batches(BATCH, &mut tasks.into_iter(), &|task, results| results.extend(run(task)))
-}
-
-/// Like [`flat_map`], for tasks that can fail. The error is that of the earliest such task.
-pub fn try_flat_map<T: Send, I: IntoIterator<Item: Send>, E: Send>(
-    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
-    run: impl Fn(T) -> Result<I, E> + Sync,
-) -> Result<Vec<I::Item>, E> {
-    try_gather(tasks, |task, results| run(task).map(|found| results.extend(found)))
-}
-
-/// Like [`try_flat_map`], for tasks that push their results themselves.
-pub fn try_gather<T: Send, R: Send, E: Send>(
-    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
-    run: impl Fn(T, &mut Vec<R>) -> Result<(), E> + Sync,
-) -> Result<Vec<R>, E> {
-    // Kept apart, since room for an error in each result would double their size.
-    let errors = Mutex::new(BTreeMap::new());
-    let results = in_batches(BATCH, &mut tasks.into_iter().enumerate(), &|(position, task), to| {
-        if let Err(error) = run(task, to) {
-            lock(&errors).insert(position, error);
-        }
-    });
-    lock(&errors).pop_first().map_or(Ok(results), |(_, error)| Err(error))
+    map_if_more_than(FEW, tasks.into_iter().collect(), &run)
 }
 
 /// Maps tasks that are each worth a thread, keeping their order.
 pub fn map_heavy<T: Send, R: Send>(
-    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
+    tasks: impl IntoIterator<Item = T>,
     run: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    in_batches(1, &mut tasks.into_iter(), &|task, results| results.push(run(task)))
+    map_if_more_than(1, tasks.into_iter().collect(), &run)
 }
 
-fn in_batches<T: Send, R: Send>(
-    size: usize,
-    tasks: &mut (dyn Iterator<Item = T> + Send),
-    run: &(dyn Fn(T, &mut Vec<R>) + Sync),
+/// Like [`map`], for tasks that give any number of results.
+pub fn flat_map<T: Send, I: IntoIterator<Item: Send>>(
+    tasks: impl IntoIterator<Item = T>,
+    run: impl Fn(T) -> I + Sync,
+) -> Vec<I::Item> {
+    map(tasks, |task| Vec::from_iter(run(task))).into_iter().flatten().collect()
+}
+
+/// Like [`flat_map`], for tasks that can fail. The error is that of the earliest such task.
+pub fn try_flat_map<T: Send, I: IntoIterator<Item: Send>, E: Send>(
+    tasks: impl IntoIterator<Item = T>,
+    run: impl Fn(T) -> Result<I, E> + Sync,
+) -> Result<Vec<I::Item>, E> {
+    let mut all = Vec::new();
+    for results in map(tasks, |task| run(task).map(Vec::from_iter)) {
+        all.extend(results?);
+    }
+    Ok(all)
+}
+
+fn map_if_more_than<T: Send, R: Send>(
+    few: usize,
+    tasks: Vec<T>,
+    run: &(dyn Fn(T) -> R + Sync),
 ) -> Vec<R> {
-    let run_all = |batch: &mut Vec<T>| {
-        let mut results = Vec::with_capacity(batch.len());
-        batch.drain(..).for_each(|task| run(task, &mut results));
-        results
-    };
-    let expected = tasks.size_hint().1.unwrap_or(0);
-    let mut first: Vec<T> = tasks.take(size + 1).collect();
-    if first.len() <= size {
-        return run_all(&mut first);
+    // A task that waited for others would meanwhile take on one that may need a lock that it holds.
+    let is_inside_task = rayon::current_thread_index().is_some();
+    match (tasks.len() > few && !is_inside_task).then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.install(|| tasks.into_par_iter().with_max_len(few).map(run).collect()),
+        None => tasks.into_iter().map(run).collect(),
     }
-    let queue = Mutex::new((first.into_iter().chain(tasks).fuse(), 0));
-    let results =
-        Mutex::new(InOrder { joined: Vec::new(), expected, next: 0, early: BTreeMap::new() });
-    on_every_core(&|| {
-        let mut batch = Vec::with_capacity(size);
-        loop {
-            let number = {
-                let (tasks, taken) = &mut *lock(&queue);
-                batch.extend(tasks.take(size));
-                std::mem::replace(taken, *taken + 1)
-            };
-            if batch.is_empty() {
-                return;
-            }
-            let done = run_all(&mut batch);
-            lock(&results).add(number, done);
-        }
-    });
-    std::mem::take(&mut lock(&results).joined)
-}
-
-/// Joins the results of batches as they come, so that they are never all in memory twice.
-struct InOrder<R> {
-    joined: Vec<R>,
-    /// How many there will be at one to a task. Room for them is made once there is any.
-    expected: usize,
-    next: usize,
-    early: BTreeMap<usize, Vec<R>>,
-}
-
-impl<R> InOrder<R> {
-    fn add(&mut self, number: usize, batch: Vec<R>) {
-        self.early.insert(number, batch);
-        while let Some(batch) = self.early.remove(&self.next) {
-            if self.joined.is_empty() && !batch.is_empty() {
-                self.joined.reserve_exact(self.expected);
-            }
-            self.joined.extend(batch);
-            self.next += 1;
-        }
-    }
-}
-
-fn on_every_core(work: &(dyn Fn() + Sync)) {
-    let Some(helpers) = &*HELPERS else { return work() };
-    helpers.in_place_scope(|scope| {
-        (0..helpers.current_num_threads()).for_each(|_| scope.spawn(|_| work()));
-        work();
-    });
 }
 
 /// A panic ends the program, so what it left half done is of no concern.
@@ -145,7 +79,7 @@ mod tests {
 
     #[test]
     fn results_keep_the_order_of_their_tasks() {
-        for count in [0, BATCH, BATCH + 1, 100 * BATCH + 7] {
+        for count in [0, FEW, FEW + 1, 100 * FEW + 7] {
             let run = |task: usize| std::iter::repeat_n(task, task % 3);
             assert_eq!(flat_map(0..count, run), (0..count).flat_map(run).collect::<Vec<_>>());
         }

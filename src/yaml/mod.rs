@@ -4,7 +4,6 @@
 //! would, through aliases, merge keys and a [`Patch`] of pending changes. [`splice`] turns the
 //! patch into the fewest text replacements that give that value.
 
-mod common_key;
 mod layout;
 mod node;
 mod parse;
@@ -18,10 +17,10 @@ mod write;
 
 pub use layout::BOM;
 pub use parse::{MAX_INPUT_BYTES, ParseError, parse};
-pub use patch::{Change, Edit, Leaf, Patch, PatchRef, ShapeError};
+pub use patch::{Change, Edit, Leaf, Patch, ShapeError};
 pub use path::{Path, Step};
 pub use scalar::Scalar;
 pub use splice::{Spliced, splice, splice_each};
 pub use tree::Tree;
-pub use value::{Entry, Value, Written};
+pub use value::{Entry, Value};
 pub use write::{json_to_block, push_entry, to_block};

@@ -1,13 +1,18 @@
 //! Finding one's way in a span tree.
 
-use super::common_key::Key;
+use std::sync::Arc;
+
+use super::layout;
 use super::scalar::{self, Scalar};
-use super::tree::{Details, Form, Meaning, Record, Tree};
-use super::{common_key, layout};
+use super::tree::{Form, Meaning, Record, Tree};
+use crate::parallel;
+
+/// Up to so many members, a collection is searched from its start.
+const SHORT: usize = 32;
 
 impl<'a> Tree<'a> {
     pub(super) fn root(&'a self) -> Node<'a> {
-        Node { tree: self, index: self.root }
+        Node { tree: self, index: 0 }
     }
 }
 
@@ -19,22 +24,14 @@ pub(super) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    #[inline]
     pub fn record(self) -> &'a Record {
         &self.tree.records[self.index]
     }
 
-    #[inline]
-    pub fn details(self) -> Details {
-        self.tree.details(self.index)
+    fn at(self, index: usize) -> Self {
+        Self { index, ..self }
     }
 
-    #[inline]
-    fn link(self) -> usize {
-        self.details().link as usize
-    }
-
-    #[inline]
     pub fn form(self) -> Form {
         self.record().form
     }
@@ -51,92 +48,70 @@ impl<'a> Node<'a> {
         layout::line_number(self.tree.text, self.start())
     }
 
-    /// The most bytes that this node can take once its aliases are written out, were they all the
-    /// aliases of the tree.
-    pub fn expanded_bound(self) -> usize {
-        self.end() - self.start() + self.tree.expansion
-    }
-
-    /// `None` where an escape, a tag or an alias may stand for other text.
-    pub fn verbatim(self) -> Option<&'a str> {
-        let source = layout::between(self.tree.text, self.start(), self.end());
-        let has_stand_ins =
-            self.tree.expansion > 0 || memchr::memchr2(b'\\', b'!', source.as_bytes()).is_some();
-        (!has_stand_ins).then_some(source)
-    }
-
     /// Tells this node from every other in the stream.
-    pub fn id(self) -> (usize, usize) {
-        (self.start(), self.index)
+    pub fn id(self) -> usize {
+        self.index
     }
 
-    #[inline]
     pub fn is_mapping(self) -> bool {
         self.form().is_mapping()
     }
 
-    #[inline]
     pub fn is_sequence(self) -> bool {
         self.form().is_sequence()
     }
 
-    #[inline]
     pub fn is_collection(self) -> bool {
         self.form().is_collection()
     }
 
-    #[inline]
     pub fn is_merge(self) -> bool {
         self.record().meaning == Meaning::Merge
     }
 
     /// The node that an alias stands for; any other node is itself.
-    #[inline]
     pub fn resolve(self) -> Self {
         match self.form() {
-            Form::Alias => Self { index: self.link(), ..self },
+            Form::Alias => self.at(self.index - self.record().link as usize),
             _ => self,
         }
     }
 
     /// A scalar's text, without quotes or escapes. For a collection, which go-yaml allows as a
     /// key though Kubernetes does not, it is the source.
-    #[inline]
     pub fn text(self) -> &'a str {
-        let node = self.resolve();
-        let (record, text) = (node.record(), self.tree.text);
-        let kept_aside = match record.key_tag() {
-            Some(tag) => common_key::text_of(tag.into()),
-            None if node.is_collection() => None,
-            None => node.link().checked_sub(1).map(|place| &*self.tree.decoded[place]),
-        };
-        kept_aside.or_else(|| text.get(record.inside_quotes())).unwrap_or_default()
+        let record = self.resolve().record();
+        match record.is_decoded() {
+            true => &self.tree.decoded[record.link as usize - 1],
+            false => self.tree.text.get(record.inside_quotes()).unwrap_or_default(),
+        }
     }
 
-    #[inline]
+    /// Compares lengths before it looks at the input, which is seldom in the cache.
+    fn has_text(self, text: &str) -> bool {
+        let record = self.record();
+        (record.link != 0 || record.inside_quotes().len() == text.len()) && self.text() == text
+    }
+
     pub fn is_null(self) -> bool {
-        // The length settles most cases without a look at the text.
-        self.record().goes_by_spelling()
-            && (self.end() - self.start() <= "'null'".len() || self.link() != 0)
-            && scalar::is_null(self.text())
+        self.record().meaning == Meaning::BySpelling && scalar::is_null(self.text())
     }
 
     pub fn scalar(self) -> Option<Scalar<'a>> {
         let node = self.resolve();
-        (!node.is_collection()).then(|| match node.record().goes_by_spelling() {
-            true => Scalar::from_plain(node.text()),
-            false => Scalar::Str(node.text()),
+        (!node.is_collection()).then(|| match node.record().meaning {
+            Meaning::BySpelling => Scalar::from_plain(node.text()),
+            _ => Scalar::Str(node.text()),
         })
     }
 
-    #[inline]
     fn after_descendants(self) -> usize {
-        self.index + 1 + if self.is_collection() { self.link() } else { 0 }
+        self.index + 1 + self.record().descendants()
     }
 
-    /// This node and those inside it, short of other parts.
-    pub fn subtree(self) -> impl DoubleEndedIterator<Item = Self> {
-        (self.index..self.after_descendants()).map(move |index| Self { index, ..self })
+    /// This node and those inside it.
+    pub fn subtree(self) -> impl Iterator<Item = Self> {
+        (self.index..self.after_descendants()).map(move |index| self.at(index))
     }
 
     /// The text between the scalars inside this node, and on to the end of its last line.
@@ -158,15 +133,9 @@ impl<'a> Node<'a> {
     pub fn is_written_like(self, other: Node) -> bool {
         let is_alike = |(ours, theirs): (Node, Node)| {
             let (a, b) = (ours.record(), theirs.record());
-            let is_whole = a.form != Form::Alias && a.meaning != Meaning::InParts;
-            let has_same_content = || {
-                if ours.is_collection() {
-                    ours.link() == theirs.link()
-                } else {
-                    ours.text() == theirs.text()
-                }
-            };
-            is_whole && a.form == b.form && a.meaning == b.meaning && has_same_content()
+            (a.form, a.meaning, a.descendants()) == (b.form, b.meaning, b.descendants())
+                && a.form != Form::Alias
+                && (ours.is_collection() || ours.text() == theirs.text())
         };
         self.is_collection() && self.subtree().zip(other.subtree()).all(is_alike)
     }
@@ -183,35 +152,24 @@ impl<'a> Node<'a> {
     }
 
     /// A sequence's elements, or a mapping's keys and values in turn.
-    #[inline]
-    pub fn children(self) -> Children<'a> {
-        let end = self.after_descendants();
-        match self.record().meaning {
-            Meaning::InParts => Children { next: self, end: 0, parts: &self.tree.parts },
-            _ => Children { next: Self { index: self.index + 1, ..self }, end, parts: &[] },
-        }
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let (mut index, end) = (self.index + 1, self.after_descendants());
+        std::iter::from_fn(move || {
+            let child = (index < end).then(|| self.at(index))?;
+            index = child.after_descendants();
+            Some(child)
+        })
     }
 
     /// A mapping's keys, each with its value.
-    #[inline]
     pub fn pairs(self) -> impl Iterator<Item = (Self, Self)> {
-        let end = if self.is_mapping() { self.after_descendants() } else { 0 };
-        let mut index = self.index + 1;
-        std::iter::from_fn(move || {
-            if index >= end {
-                return None;
-            }
-            let key = Self { index, ..self };
-            let value = Self { index: key.after_descendants(), ..self };
-            index = value.after_descendants();
-            Some((key, value))
-        })
+        let mut children = self.children().take_while(move |_| self.is_mapping());
+        std::iter::from_fn(move || children.next().zip(children.next()))
     }
 
     /// Visits a mapping's own and merged entries so that the last of a key is the one that
     /// counts. As in kubectl, `<<` overrides the keys before it.
-    #[inline]
-    pub fn each_entry(self, visit: &mut impl FnMut(Self, Self)) {
+    pub fn each_entry(self, visit: &mut dyn FnMut(Self, Self)) {
         for (key, value) in self.resolve().pairs() {
             if key.is_merge() {
                 value.each_merged_entry(visit);
@@ -222,67 +180,50 @@ impl<'a> Node<'a> {
     }
 
     /// Like [`Self::each_entry`], for the value of a `<<`. In a list, the first mapping wins.
-    #[cold]
-    pub fn each_merged_entry(self, mut visit: &mut dyn FnMut(Self, Self)) {
+    pub fn each_merged_entry(self, visit: &mut dyn FnMut(Self, Self)) {
         if !self.resolve().is_sequence() {
-            return self.each_entry(&mut visit);
+            return self.each_entry(visit);
         }
         let mappings: Vec<Self> = self.resolve().children().collect();
-        mappings.into_iter().rev().for_each(|mapping| mapping.each_entry(&mut visit));
+        mappings.into_iter().rev().for_each(|mapping| mapping.each_entry(visit));
     }
 
-    /// The value that counts for `key` in a mapping, past any alias.
-    ///
-    /// After the parser, most of the time goes here. So ordinary entries have a loop of their own,
-    /// which goes by the keys' tags. Keys can share a tag, so the text then confirms the match.
-    pub fn get(self, key: Key) -> Option<Self> {
-        let end = if self.is_mapping() { self.after_descendants() } else { return None };
-        let records = self.tree.records.get(..end)?;
-        // The root is at zero, and is no key.
-        let (mut index, mut found) = (self.index + 1, 0);
-        while let Some([candidate, value, ..]) = records.get(index..) {
-            let (Some(tag), Some(size)) = (candidate.key_tag(), value.descendants()) else {
-                return self.get_in_general(key.text);
-            };
-            found = std::hint::select_unpredictable(tag == key.tag, index, found);
-            index += 2 + size;
-        }
-        match found {
-            0 => None,
-            index if key.is_common() || Self { index, ..self }.text() == key.text => {
-                Some(Self { index: index + 1, ..self }.resolve())
-            }
-            _ => self.get_in_general(key.text),
-        }
-    }
-
-    #[cold]
-    fn get_in_general(self, key: &str) -> Option<Self> {
+    /// The value that counts for `key` in a mapping.
+    pub fn get(self, key: &str) -> Option<Self> {
         let mut found = None;
-        self.each_entry(&mut |candidate, value| {
-            found = (candidate.text() == key).then_some(value).or(found);
-        });
-        found.map(Self::resolve)
-    }
-}
-
-pub(super) struct Children<'a> {
-    next: Node<'a>,
-    end: usize,
-    parts: &'a [Tree<'a>],
-}
-
-impl<'a> Iterator for Children<'a> {
-    type Item = Node<'a>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Node<'a>> {
-        while self.next.index >= self.end {
-            let (part, rest) = self.parts.split_first()?;
-            *self = Self { parts: rest, ..part.root().children() };
+        for (position, (candidate, value)) in self.pairs().enumerate() {
+            if position == SHORT || candidate.is_merge() {
+                let keys = self.members();
+                let after = keys.partition_point(|&index| self.at(index).text() <= key);
+                let last = self.at(*keys[..after].last()?);
+                return last.has_text(key).then(|| self.at(last.after_descendants()));
+            } else if candidate.has_text(key) {
+                found = Some(value);
+            }
         }
-        let node = self.next;
-        self.next.index = node.after_descendants();
-        Some(node)
+        found
+    }
+
+    /// The element at `position` of a sequence.
+    pub fn element(self, position: usize) -> Option<Self> {
+        match position {
+            _ if !self.is_sequence() => None,
+            ..SHORT => self.children().nth(position),
+            _ => self.members().get(position).map(|&index| self.at(index)),
+        }
+    }
+
+    /// See [`Tree::members`]. The sort is stable, so the last of a key is the one that counts.
+    fn members(self) -> Arc<[usize]> {
+        let list = || {
+            if self.is_sequence() {
+                return self.children().map(Self::id).collect();
+            }
+            let mut keys = Vec::new();
+            self.each_entry(&mut |key, _| keys.push(key.index));
+            keys.sort_by_key(|&index| self.at(index).text());
+            keys.into()
+        };
+        Arc::clone(parallel::lock(&self.tree.members).entry(self.index).or_insert_with(list))
     }
 }

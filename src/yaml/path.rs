@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::common_key;
-
 /// One move into a mapping or a sequence.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step<'a> {
@@ -22,10 +20,7 @@ impl Step<'_> {
 
     pub fn into_owned(self) -> Step<'static> {
         match self {
-            Self::Key(key) => {
-                let common = common_key::number_of(&key).and_then(common_key::text_of);
-                Step::Key(common.map_or_else(|| key.into_owned().into(), Cow::Borrowed))
-            }
+            Self::Key(key) => key.into_owned().into(),
             Self::Index(index) => Step::Index(index),
         }
     }

@@ -39,7 +39,6 @@ impl<'a> Scalar<'a> {
     }
 }
 
-#[inline]
 pub fn is_null(plain: &str) -> bool {
     matches!(plain, "" | "~" | "null" | "Null" | "NULL")
 }
@@ -73,41 +72,21 @@ fn number(text: &str) -> Option<Scalar<'static>> {
     }
 }
 
-const UNSAFE: u8 = 1;
-const COLON: u8 = 2;
-const COMMA: u8 = 4;
-const SPACE: u8 = 8;
-
-/// What each byte means for writing without quotes, so that one pass finds all of that.
-const CLASSES: [u8; 256] = {
-    let (mut classes, mut byte) = ([UNSAFE; 256], 0_u8);
-    while byte.is_ascii() {
-        classes[byte as usize] = match byte {
-            b':' => COLON,
-            b',' => COMMA,
-            b' ' => SPACE,
-            b'(' | b')' | b'+' | b'-' | b'.' | b'/' | b';' | b'=' | b'@' | b'_' => 0,
-            _ if byte.is_ascii_alphanumeric() => 0,
-            _ => UNSAFE,
-        };
-        byte += 1;
-    }
-    classes
-};
-
 /// Whether every YAML reader takes `text` as this string when it is written without quotes.
 ///
 /// Readers disagree on dates, base-60 numbers and overflow, so nothing that starts like a
 /// number passes, unless it has a character that no number has.
 pub fn is_safe_plain(text: &str, in_flow: bool) -> bool {
-    let classes = text.bytes().fold(0, |found, byte| found | CLASSES[usize::from(byte)]);
+    let is_safe = |byte: u8| match byte {
+        b':' | b',' => !in_flow,
+        _ => byte.is_ascii_alphanumeric() || b" ()+-./;=@_".contains(&byte),
+    };
     let may_be_numeric = text.starts_with(|first: char| first.is_ascii_digit())
         && text.chars().all(|next| next.is_ascii_hexdigit() || "xXoOtTzZ_.,:+- ".contains(next));
     text.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '/')
-        && classes & UNSAFE == 0
-        && !(in_flow && classes & (COLON | COMMA) != 0)
+        && text.bytes().all(is_safe)
         && !text.ends_with([' ', ':'])
-        && !(classes & SPACE != 0 && text.contains(": "))
+        && !text.contains(": ")
         && !may_be_numeric
         && matches!(Scalar::from_plain(text), Scalar::Str(_))
 }

@@ -2,9 +2,8 @@
 
 use serde::ser::{Serialize, Serializer};
 
-use super::common_key::Key;
 use super::node::Node;
-use super::patch::{Children, Leaf, Patch, PatchRef};
+use super::patch::{Leaf, Patch};
 use super::path::{Path, Step};
 use super::scalar::Scalar;
 use super::tree::Tree;
@@ -15,18 +14,7 @@ use super::tree::Tree;
 pub struct Value<'a> {
     /// Never an alias.
     pub(super) node: Option<Node<'a>>,
-    pub(super) patch: Option<PatchRef<'a>>,
-}
-
-/// A value as it is written, in half the room, for keeping with each object.
-#[derive(Clone, Copy, Default)]
-pub struct Written<'a>(Option<Node<'a>>);
-
-impl<'a> Written<'a> {
-    #[inline]
-    pub fn value(self) -> Value<'a> {
-        Value { node: self.0, patch: None }
-    }
+    pub(super) patch: Option<&'a Patch>,
 }
 
 /// A key of a mapping, with its value.
@@ -67,58 +55,43 @@ impl Tree<'_> {
 }
 
 impl<'a> Value<'a> {
-    #[inline]
-    pub(super) fn new(node: Option<Node<'a>>, patch: Option<PatchRef<'a>>) -> Self {
-        Self::of_resolved(node.map(Node::resolve), patch)
-    }
-
-    #[inline]
-    fn of_resolved(node: Option<Node<'a>>, patch: Option<PatchRef<'a>>) -> Self {
-        match patch.and_then(PatchRef::leaf) {
+    pub(super) fn new(node: Option<Node<'a>>, patch: Option<&'a Patch>) -> Self {
+        match patch.and_then(Patch::leaf) {
             Some(Leaf::Remove) => Self::default(),
             Some(Leaf::Text(_) | Leaf::Number(_)) => Self { node: None, patch },
-            None => Self { node, patch: patch.filter(|p| !p.is_empty()) },
+            None => Self { node: node.map(Node::resolve), patch: patch.filter(|p| !p.is_empty()) },
         }
     }
 
     /// The value as written, seen through `patch`.
-    #[inline]
     pub fn patched(self, patch: &'a Patch) -> Self {
-        Self::of_resolved(self.node, Some(patch.view()))
-    }
-
-    /// The value as written, without its pending changes.
-    pub fn unpatched(self) -> Written<'a> {
-        Written(self.node)
+        Self::new(self.node, Some(patch))
     }
 
     /// The pending changes one step further down.
-    #[inline]
-    fn changes(self) -> Children<'a> {
-        self.patch.map(PatchRef::children).unwrap_or_default()
+    fn changes(self) -> &'a [(Step<'static>, Patch)] {
+        self.patch.map(Patch::children).unwrap_or_default()
     }
 
-    #[inline]
     pub fn exists(self) -> bool {
         self.node.is_some() || self.patch.is_some()
     }
 
     /// Whether the value is null or absent, which Kubernetes does not tell apart.
-    #[inline]
     pub fn is_null(self) -> bool {
         self.patch.is_none() && self.node.is_none_or(Node::is_null)
     }
 
     pub fn is_mapping(self) -> bool {
         match self.patch {
-            Some(patch) => matches!(patch.children().next(), Some((Step::Key(_), _))),
+            Some(patch) => matches!(patch.children().first(), Some((Step::Key(_), _))),
             None => self.node.is_some_and(Node::is_mapping),
         }
     }
 
     pub fn is_sequence(self) -> bool {
         match self.patch {
-            Some(patch) => matches!(patch.children().next(), Some((Step::Index(_), _))),
+            Some(patch) => matches!(patch.children().first(), Some((Step::Index(_), _))),
             None => self.node.is_some_and(Node::is_sequence),
         }
     }
@@ -135,12 +108,11 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline]
     pub fn scalar(self) -> Option<Scalar<'a>> {
         match self.patch {
             Some(patch) => match patch.leaf()? {
                 Leaf::Text(text) => Some(Scalar::Str(text)),
-                Leaf::Number(number) => Some(Scalar::Int(number.into())),
+                Leaf::Number(number) => Some(Scalar::Int((*number).into())),
                 Leaf::Remove => None,
             },
             None => self.node?.scalar(),
@@ -156,7 +128,6 @@ impl<'a> Value<'a> {
     }
 
     /// The spelling of any scalar but null: `1.10` stays `1.10`.
-    #[inline]
     pub fn text(self) -> Option<&'a str> {
         match self.patch {
             Some(_) => self.as_str(),
@@ -183,36 +154,17 @@ impl<'a> Value<'a> {
         self.as_bool() == Some(true)
     }
 
-    /// Always inlined, so that the number of a literal key is found by the compiler.
-    #[inline(always)]
     pub fn get(self, key: &str) -> Self {
-        let key = Key::new(key);
-        self.with_change_at(key, self.node.and_then(|node| node.get(key)))
-    }
-
-    /// Like [`Self::get`], for a caller who has kept the value that is `written` under the key.
-    #[inline(always)]
-    pub fn get_again(self, key: &str, written: Written<'a>) -> Self {
-        self.with_change_at(Key::new(key), self.node.and(written.0))
-    }
-
-    #[inline(always)]
-    fn with_change_at(self, key: Key, node: Option<Node<'a>>) -> Self {
-        match self.patch {
-            None => Self { node, patch: None },
-            Some(patch) => Self::of_resolved(node, patch.entry(key)),
-        }
+        let node = self.node.and_then(|node| node.get(key));
+        Self::new(node, self.patch.and_then(|patch| patch.child(&key.into())))
     }
 
     pub fn step(self, step: &Step) -> Self {
-        match step {
-            Step::Key(key) => self.get(key),
-            Step::Index(index) => {
-                let sequence = self.node.filter(|node| node.is_sequence());
-                let node = sequence.and_then(|sequence| sequence.children().nth(*index));
-                Self::new(node, self.patch.and_then(|patch| patch.child(step)))
-            }
-        }
+        let node = self.node.and_then(|node| match step {
+            Step::Key(key) => node.get(key),
+            Step::Index(index) => node.element(*index),
+        });
+        Self::new(node, self.patch.and_then(|patch| patch.child(step)))
     }
 
     pub fn at(self, path: &[Step]) -> Self {
@@ -222,11 +174,10 @@ impl<'a> Value<'a> {
     /// A sequence's elements.
     pub fn elements(self) -> impl Iterator<Item = Self> {
         let mut written = self.node.filter(|node| node.is_sequence()).map(Node::children);
-        let mut changes = self.changes().peekable();
         (0..).map_while(move |index| {
             let node = written.as_mut().and_then(Iterator::next);
-            let change = changes.next_if(|(step, _)| *step == Step::Index(index));
-            Some(Self::new(node, change.map(|(_, patch)| patch))).filter(|element| element.exists())
+            let change = self.patch.and_then(|patch| patch.child(&Step::Index(index)));
+            Some(Self::new(node, change)).filter(|element| element.exists())
         })
     }
 
@@ -238,9 +189,6 @@ impl<'a> Value<'a> {
     /// Those of [`Self::entries`] whose key is wanted.
     pub fn entries_where(self, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
-        if !self.exists() {
-            return entries;
-        }
         if let Some(mapping) = self.node {
             mapping.each_entry(&mut |key_node, value| {
                 let key = key_node.text();
@@ -250,9 +198,8 @@ impl<'a> Value<'a> {
                 }
             });
         }
-        for (key, patch) in
-            self.patch.unwrap_or_default().entries().filter(|(key, _)| is_wanted(key))
-        {
+        let changes = self.patch.into_iter().flat_map(Patch::entries);
+        for (key, patch) in changes.filter(|(key, _)| is_wanted(key)) {
             entries.push(Entry { key, value: Self::new(None, Some(patch)), key_node: None });
         }
         // The sort is stable: a key's entries stay in written order, with its patch after them.
@@ -293,7 +240,8 @@ impl<'a> Value<'a> {
 
     /// Whether this is a mapping whose last entry a pending change removes.
     pub(super) fn is_emptied(self) -> bool {
-        let only_removes = || self.changes().all(|(_, child)| child.leaf() == Some(Leaf::Remove));
+        let only_removes =
+            || self.changes().iter().all(|(_, child)| child.leaf() == Some(&Leaf::Remove));
         self.patch.is_some() && self.is_mapping() && only_removes() && self.entries().is_empty()
     }
 
@@ -305,18 +253,6 @@ impl<'a> Value<'a> {
     /// Where the value is written, in bytes.
     pub fn span(self) -> Option<std::ops::Range<usize>> {
         self.node.map(|node| node.start()..node.end())
-    }
-
-    /// Quickly, a number of bytes that all keys and scalars inside the value cannot exceed.
-    pub fn text_bound(self) -> usize {
-        // No escape, and no common key in a patch, stands for more than three times its bytes.
-        3 * (self.node.map_or(0, Node::expanded_bound)
-            + self.patch.map_or(0, PatchRef::packed_bytes))
-    }
-
-    /// The value's source, if each word of each written scalar inside it stands there as it is.
-    pub fn verbatim(self) -> Option<&'a str> {
-        self.node?.verbatim()
     }
 
     /// Whether a comment that starts with `marker` is inside the value, or ends its last line.

@@ -251,7 +251,7 @@ impl<'a> Flow<'a> {
 }
 
 fn is_written_plain(value: Value, text: &str, in_flow: bool) -> bool {
-    value.node.is_some_and(|node| node.form() == Form::Plain && node.details().properties == 0)
+    value.node.is_some_and(|node| node.form() == Form::Plain && node.record().properties == 0)
         && text.starts_with(|first: char| first.is_ascii_digit())
         && text
             .chars()
@@ -275,10 +275,7 @@ pub(super) fn requoted(text: &str, form: Form) -> Option<String> {
 /// Uses only the escapes that YAML and JSON share.
 fn double_quoted(text: &str, to: &mut String) {
     to.push('"');
-    let is_ordinary = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
-    let (ordinary, rest) = text.split_at(text.bytes().take_while(is_ordinary).count());
-    to.push_str(ordinary);
-    for character in rest.chars() {
+    for character in text.chars() {
         match character {
             '"' | '\\' => to.extend(['\\', character]),
             '\n' => to.push_str("\\n"),

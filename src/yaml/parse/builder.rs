@@ -2,10 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{Failure, MAX_DEPTH, MAX_EXPANSION_BYTES, Problem};
-use crate::yaml::tree::{Meaning, Record, Tree};
-
-const SHORT_RUN_RECORDS: usize = 1 << 16;
+use super::error::{Failure, MAX_DEPTH, MAX_EXPANSION_BYTES, Problem};
+use crate::yaml::tree::{Record, Tree};
 
 /// The parser's number for an anchor. Zero is none.
 pub type AnchorId = usize;
@@ -13,14 +11,14 @@ pub type AnchorId = usize;
 /// What stands before a node.
 #[derive(Clone, Copy, Default)]
 pub struct Properties {
-    pub anchor: AnchorId,
-    pub has_tag: bool,
+    anchor: AnchorId,
+    /// How many of anchor and tag.
+    pub count: u8,
 }
 
 impl Properties {
-    #[inline]
-    pub fn count(self) -> u8 {
-        u8::from(self.anchor != 0) + u8::from(self.has_tag)
+    pub fn new(anchor: AnchorId, has_tag: bool) -> Self {
+        Self { anchor, count: u8::from(anchor != 0) + u8::from(has_tag) }
     }
 }
 
@@ -56,13 +54,8 @@ struct Anchored {
 impl<'a> Builder<'a> {
     /// Starts a tree whose root is `root`, a sequence.
     pub fn new(text: &'a str, root: Record, depth_above: usize) -> Self {
-        // Manifests have one node in 8 to 40 bytes. Pages that are never written to cost nothing.
-        // A power of two lets each run reuse the memory of the one before.
-        let estimate = (root.end - root.start) as usize / 8;
-        let mut records = Vec::with_capacity(estimate.next_power_of_two());
-        records.push(root);
         Self {
-            tree: Tree::new(text, records),
+            tree: Tree { text, records: vec![root], ..Tree::default() },
             current: Open::default(),
             outer: Vec::new(),
             depth_above,
@@ -75,7 +68,6 @@ impl<'a> Builder<'a> {
         &self.tree.records[self.current.index]
     }
 
-    #[inline]
     pub fn expects_key(&self) -> bool {
         self.current.is_mapping && self.current.children.is_multiple_of(2)
     }
@@ -89,16 +81,11 @@ impl<'a> Builder<'a> {
         properties: Properties,
     ) {
         let length = decoded.as_ref().map_or((record.end - record.start) as usize, |t| t.len());
-        if record.meaning == Meaning::Merge {
-            self.tree.has_merges = true;
-        } else if self.expects_key() && decoded.is_none() && properties.count() == 0 {
-            record.tag_as_key(self.tree.text);
-        }
-        let index = self.push(record, properties);
         if let Some(text) = decoded {
             self.tree.decoded.push(text);
-            self.tree.set_link(index, self.tree.decoded.len());
+            record.link = self.tree.decoded.len() as u32;
         }
+        let index = self.push(record, properties);
         if properties.anchor != 0 {
             let anchored = Anchored { index, height: 0, expanded_bytes: length + 1 };
             self.anchors.insert(properties.anchor, anchored);
@@ -114,13 +101,12 @@ impl<'a> Builder<'a> {
         }
         self.check_depth(target.height, at)?;
         self.current.height = self.current.height.max(target.height);
-        self.tree.details_mut(target.index).aliased = true;
-        let index = self.push(record, Properties::default());
-        self.tree.set_link(index, target.index);
+        self.tree.records[target.index].aliased = true;
+        let link = (self.tree.records.len() - target.index) as u32;
+        self.push(Record { link, ..record }, Properties::default());
         Ok(())
     }
 
-    #[inline]
     pub fn open(&mut self, record: Record, properties: Properties) -> Result<(), Failure> {
         self.check_depth(1, record.start as usize)?;
         let index = self.push(record, properties);
@@ -131,14 +117,14 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    #[inline]
     pub fn close(&mut self, end: usize) {
         let Some(outer) = self.outer.pop() else { return };
         let Open { index, anchor, height, expansion_before, .. } =
             std::mem::replace(&mut self.current, outer);
         self.current.height = self.current.height.max(height + 1);
-        self.tree.set_link(index, self.tree.records.len() - index - 1);
+        let descendants = self.tree.records.len() - index - 1;
         let record = &mut self.tree.records[index];
+        record.link = descendants as u32;
         record.end = record.start.max(end as u32);
         if anchor != 0 {
             let written = (record.end - record.start) as usize;
@@ -148,26 +134,16 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(mut self) -> Tree<'a> {
-        self.tree.set_link(0, self.tree.records.len() - 1);
-        // A short run's spare room would lie in pages that are in use.
-        if self.tree.records.len() < SHORT_RUN_RECORDS {
-            self.tree.records = self.tree.records.to_vec();
-        }
+        self.tree.records[0].link = self.tree.records.len() as u32 - 1;
         self.tree
     }
 
-    #[inline]
     fn push(&mut self, record: Record, properties: Properties) -> usize {
-        let index = self.tree.records.len();
         self.current.children += 1;
-        self.tree.records.push(record);
-        if properties.count() > 0 {
-            self.tree.details_mut(index).properties = properties.count();
-        }
-        index
+        self.tree.records.push(Record { properties: properties.count, ..record });
+        self.tree.records.len() - 1
     }
 
-    #[inline]
     fn check_depth(&self, further: usize, at: usize) -> Result<(), Failure> {
         if self.depth_above + self.outer.len() + further > MAX_DEPTH {
             return Err(Failure(at, Problem::TooDeep));

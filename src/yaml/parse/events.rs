@@ -16,7 +16,8 @@ use granit_parser::{
 
 use super::ascii::Ascii;
 use super::builder::{AnchorId, Builder, Properties};
-use super::{Failure, Problem, dialect};
+use super::dialect;
+use super::error::{Failure, Problem};
 use crate::yaml::layout::{self, LINE_BREAKS};
 use crate::yaml::tree::{Form, Meaning, Record, Tree};
 
@@ -76,7 +77,6 @@ impl<'a> Piece<'a> {
     }
 
     /// The place in the input of a place in what the parser is shown.
-    #[inline]
     fn locate(&self, shown_at: usize) -> usize {
         let at = self.range.start + shown_at;
         match &self.hole {
@@ -138,20 +138,12 @@ impl Reader<'_, '_> {
             Event::MappingStart { style, anchor_id, tag, .. } => {
                 let is_flow = *style == StructureStyle::Flow;
                 let form = if is_flow { Form::FlowMapping } else { Form::BlockMapping };
-                self.open(
-                    form,
-                    span.start,
-                    Properties { anchor: *anchor_id, has_tag: tag.is_some() },
-                )
+                self.open(form, span.start, Properties::new(*anchor_id, tag.is_some()))
             }
             Event::SequenceStart { style, anchor_id, tag, .. } => {
                 let is_flow = *style == StructureStyle::Flow;
                 let form = if is_flow { Form::FlowSequence } else { Form::BlockSequence };
-                self.open(
-                    form,
-                    span.start,
-                    Properties { anchor: *anchor_id, has_tag: tag.is_some() },
-                )
+                self.open(form, span.start, Properties::new(*anchor_id, tag.is_some()))
             }
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 self.close(span.start);
@@ -174,12 +166,10 @@ impl Reader<'_, '_> {
     }
 
     /// Whether a plain scalar is just what is written, as nine in ten of all nodes are.
-    #[inline]
     fn is_ordinary(&self, value: &str, span: &Range<usize>) -> bool {
         value.len() == span.len() && self.masked.is_none() && value != "<<"
     }
 
-    #[inline]
     fn record(&self, form: Form, span: Range<usize>) -> Record {
         Record::new(form, self.piece.locate(span.start), self.piece.locate(span.end))
     }
@@ -204,10 +194,9 @@ impl Reader<'_, '_> {
             layout::after(self.shown, at, indicator).filter(is_indicator).unwrap_or(at)
         };
         let after_indicators = indicators.chars().fold(self.cursor, skip);
-        layout::after_properties(self.shown, after_indicators, properties.count())
+        layout::after_properties(self.shown, after_indicators, properties.count)
     }
 
-    #[inline]
     fn open(
         &mut self,
         form: Form,
@@ -223,7 +212,6 @@ impl Reader<'_, '_> {
         self.builder.open(self.record(form, start..start), properties)
     }
 
-    #[inline]
     fn close(&mut self, at: usize) {
         // A pair in a flow sequence, `[a: b]`, is a flow mapping with no brackets.
         let bracket = match self.builder.parent().form {
@@ -245,7 +233,7 @@ impl Reader<'_, '_> {
         anchor: AnchorId,
         tag: Option<&Tag>,
     ) -> Result<(), Failure> {
-        let properties = Properties { anchor, has_tag: tag.is_some() };
+        let properties = Properties::new(anchor, tag.is_some());
         let mut read_to = span.end;
         let (form, quotes) = match style.kind() {
             _ if style.is_omitted() => (Form::Omitted, 0),

@@ -6,7 +6,7 @@
 use serde::de::IgnoredAny;
 
 use super::builder::{Builder, Properties};
-use super::{Failure, Problem};
+use super::error::{Failure, Problem};
 use crate::yaml::layout::{self, BOM};
 use crate::yaml::tree::{Form, Record, Tree};
 

@@ -3,47 +3,14 @@
 mod ascii;
 mod builder;
 mod dialect;
+mod error;
 mod events;
 mod json;
 mod split;
 
-use super::layout;
+use self::error::{Failure, Problem};
+pub use self::error::{MAX_INPUT_BYTES, ParseError};
 use super::tree::Tree;
-
-/// Spans are 32-bit, and no cluster holds this much.
-pub const MAX_INPUT_BYTES: usize = 512 << 20;
-/// Keeps recursion over the tree within the stack. Real CRDs nest about 40 deep.
-const MAX_DEPTH: usize = 250;
-/// What aliases may add to the input when they are written out.
-const MAX_EXPANSION_BYTES: usize = 64 << 20;
-
-/// Why the text cannot be read. It never quotes the text, which may be a Secret.
-#[derive(Debug, thiserror::Error)]
-#[error("line {line}: {problem}")]
-pub struct ParseError {
-    line: usize,
-    problem: Problem,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Problem {
-    #[error("invalid YAML: {0}; correct the syntax on or near this line")]
-    Yaml(String),
-    #[error("invalid JSON: {0}; correct the syntax on or near this line")]
-    Json(String),
-    #[error("the input is over the limit of {} MiB; split it", MAX_INPUT_BYTES >> 20)]
-    TooLarge,
-    #[error("nesting is over the limit of {MAX_DEPTH} levels; flatten the document")]
-    TooDeep,
-    #[error("aliases expand past the limit of {} MiB; use fewer", MAX_EXPANSION_BYTES >> 20)]
-    AliasBomb,
-    #[error("an alias is inside the value that it names; remove the cycle")]
-    AliasCycle,
-}
-
-/// A problem and its byte offset. Lines are counted only once a failure is final.
-#[derive(Debug)]
-struct Failure(usize, Problem);
 
 /// Parses a stream of YAML documents or of JSON values.
 pub fn parse(text: &str) -> Result<Tree<'_>, ParseError> {
@@ -52,9 +19,5 @@ pub fn parse(text: &str) -> Result<Tree<'_>, ParseError> {
     } else {
         json::parse(text).unwrap_or_else(|| split::parse(text))
     };
-    parsed.map_err(|Failure(at, problem)| {
-        // An error at the very end belongs to the last line, not to the empty one after it.
-        let line = layout::line_number(text, at.min(text.len().saturating_sub(1)));
-        ParseError { line, problem }
-    })
+    parsed.map_err(|failure| ParseError::new(text, failure))
 }

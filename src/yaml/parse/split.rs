@@ -9,11 +9,11 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::error::{Failure, MAX_EXPANSION_BYTES};
 use super::events::Piece;
-use super::{Failure, MAX_EXPANSION_BYTES};
 use crate::parallel;
 use crate::yaml::layout;
-use crate::yaml::tree::{Form, Meaning, Record, Tree};
+use crate::yaml::tree::{Form, Record, Tree};
 
 /// Some 0.2 ms of parsing: little enough to share out evenly, and enough to pay for a parser.
 const MIN_RUN_BYTES: usize = 16 << 10;
@@ -21,6 +21,8 @@ const MIN_RUN_BYTES: usize = 16 << 10;
 const MAX_RUNS: usize = 256;
 /// Less text than this many runs is parsed before a thread would have started.
 const MIN_RUNS: usize = 3;
+/// Where to look for a long list. It is the usual key for one, and only steers the guess.
+const LIST_KEY: &str = "\nitems:";
 
 pub fn parse(text: &str) -> Result<Tree<'_>, Failure> {
     let run_bytes = MIN_RUN_BYTES.max(text.len() / MAX_RUNS);
@@ -34,22 +36,46 @@ fn parse_in_runs(text: &str, run_bytes: usize) -> Option<Tree<'_>> {
     }
     let runs = cut(text, 0..text.len(), "---", run_bytes);
     // Long lists first, as each takes all the cores.
-    let lists: Vec<_> = runs.iter().map(|run| parse_items(text, run.clone(), run_bytes)).collect();
-    if let [None] = lists[..] {
-        return None;
+    let mut lists: Vec<_> =
+        runs.iter().map(|run| parse_items(text, run.clone(), run_bytes)).collect();
+    if let [only] = &mut lists[..] {
+        return only.take();
     }
     let parts = parallel::map_heavy(runs.into_iter().zip(lists), |(run, list)| {
         list.or_else(|| Piece::new(text, run).parse().ok())
     });
-    let mut root = Record::new(Form::Documents, 0, text.len());
-    root.meaning = Meaning::InParts;
-    with_parts(Tree::new(text, vec![root]), parts)
+    let records = vec![Record::new(Form::Documents, 0, text.len())];
+    join(Tree { text, records, ..Tree::default() }, 0, parts, 0)
 }
 
-fn with_parts<'a>(mut tree: Tree<'a>, parts: Vec<Option<Tree<'a>>>) -> Option<Tree<'a>> {
-    tree.parts = parts.into_iter().collect::<Option<_>>()?;
-    tree.expansion = tree.parts.iter().map(|part| part.expansion).sum();
-    tree.has_merges |= tree.parts.iter().any(|part| part.has_merges);
+/// Fills the sequence at `index` of `tree` with the elements of that at `in_part` of each part.
+fn join<'a>(
+    mut tree: Tree<'a>,
+    index: usize,
+    parts: Vec<Option<Tree<'a>>>,
+    in_part: usize,
+) -> Option<Tree<'a>> {
+    let old_end = index + tree.records[index].descendants();
+    let following = tree.records.split_off(old_end + 1);
+    tree.records.truncate(index + 1);
+    let count: usize = parts.iter().flatten().map(|part| part.records.len()).sum();
+    tree.records.reserve_exact(count + following.len());
+    for part in parts {
+        let (part, earlier) = (part?, tree.decoded.len() as u32);
+        tree.records.extend(part.records[in_part + 1..].iter().map(|&record| Record {
+            link: record.link + if record.is_decoded() { earlier } else { 0 },
+            ..record
+        }));
+        tree.decoded.extend(part.decoded);
+        tree.expansion += part.expansion;
+    }
+    let added = tree.records.len() - 1 - old_end;
+    for (position, record) in tree.records[..=index].iter_mut().enumerate() {
+        if position + record.descendants() >= index {
+            record.link += added as u32;
+        }
+    }
+    tree.records.extend(following);
     (tree.expansion <= MAX_EXPANSION_BYTES).then_some(tree)
 }
 
@@ -80,9 +106,8 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
     if range.len() < MIN_RUNS * run_bytes {
         return None;
     }
-    const KEY: &str = "\nitems:";
-    let key = range.start + memmem::find(text.as_bytes().get(range.clone())?, KEY.as_bytes())?;
-    let dash = layout::next_token(text, key + KEY.len());
+    let key = memmem::find(text.as_bytes().get(range.clone())?, LIST_KEY.as_bytes())?;
+    let dash = layout::next_token(text, range.start + key + LIST_KEY.len());
     let start = layout::line_start(text, dash);
     let marker = text.get(start..=dash).filter(|marker| marker.trim_start_matches(' ') == "-")?;
     let end = end_of_items(text, start..range.end);
@@ -96,19 +121,18 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
         |record: &Record| record.form == Form::BlockSequence && record.start as usize == dash;
     let items = tree.records.iter().position(is_items)?;
     let is_one_empty_element =
-        tree.details(items).link == 1 && tree.records[items + 1].form == Form::Omitted;
+        tree.records[items].link == 1 && tree.records[items + 1].form == Form::Omitted;
     // An alias after the items could mean an anchor among them.
     if !is_one_empty_element || tree.expansion > 0 {
         return None;
     }
 
     let parts = parallel::map_heavy(&cut(text, start..end, marker, run_bytes), |run| {
-        let mut part = Piece { depth_above: 1, ..Piece::new(text, run.clone()) }.parse().ok()?;
+        let part = Piece { depth_above: 1, ..Piece::new(text, run.clone()) }.parse().ok()?;
         let sequence = *part.records.get(1)?;
         let is_one_sequence = sequence.form == Form::BlockSequence
             && sequence.start as usize == run.start + marker.len() - 1
-            && part.details(1).link + 1 == part.details(0).link;
-        part.root = 1;
+            && sequence.link + 1 == part.records[0].link;
         is_one_sequence.then_some(part)
     });
     let items_end = parts.last()?.as_ref()?.records[1].end;
@@ -117,25 +141,15 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
     {
         record.end = items_end;
     }
-    tree.records[items].meaning = Meaning::InParts;
-    with_parts(tree, parts)
+    join(tree, items, parts, 1)
 }
 
 /// The start of the first line that looks like a top-level key.
 fn end_of_items(text: &str, range: Range<usize>) -> usize {
-    const BLOCK: usize = 256;
     let bytes = text.as_bytes().get(range.clone()).unwrap_or_default();
+    let mut lines = memchr::memchr_iter(b'\n', bytes).map(|newline| newline + 1);
     // Blank space, `#` and `-` all sort before any letter.
-    let starts_key = |(&byte, &next): (&u8, &u8)| (byte == b'\n') & (next > b'-');
-    let blocks = bytes.chunks(BLOCK).zip(bytes.get(1..).unwrap_or_default().chunks(BLOCK));
-    for (number, (block, shifted)) in blocks.enumerate() {
-        // With no early exit, this compiles to vector instructions.
-        let has_key = block.iter().zip(shifted).fold(false, |found, pair| found | starts_key(pair));
-        if has_key && let Some(at) = block.iter().zip(shifted).position(starts_key) {
-            return range.start + number * BLOCK + at + 1;
-        }
-    }
-    range.end
+    lines.find(|&line| bytes.get(line) > Some(&b'-')).map_or(range.end, |line| range.start + line)
 }
 
 #[cfg(test)]
@@ -164,6 +178,7 @@ mod tests {
             "kind: List\nitems:\n- a: 1\n- b: |+\n    x\n\n- c: 3\nresults:\n- d: 4\n",
             "kind: List\nitems: # note\n  - a: 1\n  - b: [2]\n# between\n  -\n    c: 3",
             "kind: List\r\nitems:\r\n- a: 1\r\n-\r\n# comment\r\n  b: 2\r\n- c: &x 3\r\n",
+            "kind: \"\\t\"\nitems:\n- \"\\n\"\n- [&x \"\\r\", *x]\nlast: \"\\0\"\n---\n\"\\a\"",
             "a: 1\n---\nb: 2\n--- # note\n---\nkind: List\nitems:\n- c: 3\n- d: 4\n---\ne: |\n  5",
         ] {
             assert_split_equals_serial(text);

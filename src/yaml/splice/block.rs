@@ -2,115 +2,29 @@
 
 use std::ops::Range;
 
-use super::plan::{Fate, MappingPlan};
-use super::{Slot, Splicer, Style};
+use super::output::Output;
 use crate::yaml::layout::{self, LINE_BREAKS};
 use crate::yaml::node::Node;
-use crate::yaml::patch::{Leaf, PatchRef};
-use crate::yaml::tree::Form;
 use crate::yaml::value::{Entry, Value};
 use crate::yaml::write::{Block, Flow};
 
 /// The last entry or element of a collection.
-struct Last<'n> {
-    start: usize,
-    value: Node<'n>,
-    stays: bool,
+pub struct Last<'n> {
+    pub start: usize,
+    pub value: Node<'n>,
+    pub stays: bool,
 }
 
 /// A block collection's own indentation, and that of one level in the text around it.
 #[derive(Clone, Copy)]
-struct Indentation {
-    indent: usize,
-    step: usize,
+pub struct Indentation {
+    pub indent: usize,
+    pub step: usize,
 }
 
-impl<'a> Splicer<'a, '_> {
-    pub(super) fn block_mapping(&mut self, mapping: Node, patch: Option<PatchRef>, slot: Slot) {
-        let text = self.text;
-        let plan = MappingPlan::new(text, mapping, patch);
-        let indentation @ Indentation { indent, step } = self.indentation(mapping, slot);
-        if plan.leaves_nothing() {
-            if matches!(slot.style, Style::Block { indicator: '-', .. }) {
-                return self.replace(mapping, Value::new(Some(mapping), patch), slot);
-            }
-            let end = layout::after_properties(text, slot.start, mapping.details().properties);
-            self.output.replace(end..end, " {}".to_owned());
-        }
-        let mut last: Option<Last> = None;
-        let deletes = plan.pairs.iter().any(|pair| matches!(pair.fate, Fate::Goes));
-        let mut follows_block_scalar = false;
-        for pair in &plan.pairs {
-            let start =
-                last.map_or(mapping.start(), |last| layout::next_token(text, last.value.end()));
-            match pair.fate {
-                Fate::Stays(patch) => {
-                    let is_affected = patch.is_some() || !self.detached.is_empty();
-                    if is_affected {
-                        self.visit_key(pair.key);
-                    }
-                    if is_affected && let Some(start) = pair.after_colon(text) {
-                        let style = Style::Block { indicator: ':', indent, step };
-                        self.visit(pair.value, patch, Slot { start, style });
-                    }
-                    follows_block_scalar = deletes && may_end_in_block_scalar(pair.value, patch);
-                }
-                Fate::Goes => {
-                    self.detach_all(pair.key);
-                    self.detach_all(pair.value);
-                    self.delete_lines(start..pair.value.end(), indent, follows_block_scalar);
-                }
-            }
-            last = Some(Last { start, value: pair.value, stays: !matches!(pair.fate, Fate::Goes) });
-        }
-        if let Some(last) = last.filter(|_| !plan.added.is_empty()) {
-            self.add_lines(&last, indentation, |block, to| {
-                plan.added.iter().for_each(|entry| block.entry(entry, indent, to));
-            });
-        }
-    }
-
-    pub(super) fn block_sequence(&mut self, sequence: Node, patch: Option<PatchRef>, slot: Slot) {
-        let indentation @ Indentation { indent, step } = self.indentation(sequence, slot);
-        let style = Style::Block { indicator: '-', indent, step };
-        let text = self.text;
-        let dash = |previous_end: Option<usize>| {
-            previous_end.map_or(sequence.start(), |end| layout::next_token(text, end))
-        };
-        let added =
-            self.visit_elements(sequence, patch, style, |previous_end, _| dash(previous_end) + 1);
-        if added.is_empty() {
-            return;
-        }
-        let elements: Vec<Node> = sequence.children().collect();
-        if let Some((&value, before)) = elements.split_last() {
-            let last = Last {
-                start: dash(before.last().map(|element| element.end())),
-                value,
-                stays: true,
-            };
-            self.add_lines(&last, indentation, |block, to| {
-                added.iter().for_each(|element| block.element(*element, indent, to));
-            });
-        }
-    }
-
-    fn indentation(&self, collection: Node, slot: Slot) -> Indentation {
-        let indent = layout::column(self.text, collection.start());
-        let step = match slot.style {
-            Style::Block { indicator: ':', indent: outer, .. }
-                if collection.is_mapping() && indent > outer =>
-            {
-                indent - outer
-            }
-            Style::Block { step, .. } => step,
-            Style::Flow(_) => 2,
-        };
-        Indentation { indent, step }
-    }
-
+impl Output<'_, '_> {
     /// Adds lines to a collection after its last member, or before it where nothing may follow.
-    fn add_lines(
+    pub fn add_lines(
         &mut self,
         last: &Last,
         indentation: Indentation,
@@ -119,15 +33,14 @@ impl<'a> Splicer<'a, '_> {
         let end = end_of_inner_lines(self.text, last.value.end(), indentation.indent);
         let omit = |entry: &Entry| (self.omit)(entry, last.start);
         let block = self.block_style(end, indentation, &omit);
-        // Enough for a few annotations, which spares growing step by step.
-        let mut lines = String::with_capacity(512);
+        let mut lines = String::new();
         write(block, &mut lines);
         if last.stays && last.value.ends_open() {
             // The text before `last.start` indents the first new line, so its own moves to the end.
             let margin: String = lines.drain(..indentation.indent).collect();
-            self.output.replace(last.start..last.start, lines + &margin);
+            self.replace(last.start..last.start, lines + &margin);
         } else {
-            self.output.insert_lines(layout::next_line(self.text, end), lines);
+            self.insert_lines(layout::next_line(self.text, end), lines);
         }
     }
 
@@ -154,14 +67,12 @@ impl<'a> Splicer<'a, '_> {
 
     /// Deletes an entry with the rest of its last line. A block scalar before it would take in
     /// the blank lines and deeper comments after it, so then these go too.
-    fn delete_lines(&mut self, entry: Range<usize>, indent: usize, follows_block_scalar: bool) {
+    pub fn delete_lines(&mut self, entry: Range<usize>, indent: usize, follows_block_scalar: bool) {
         let text = self.text;
         let line_start = layout::line_start(text, entry.start);
         if layout::indentation(layout::from(text, line_start)) < entry.start - line_start {
             // It shares its line with the `-` of a sequence.
-            return self
-                .output
-                .replace(entry.start..layout::line_end(text, entry.end), String::new());
+            return self.replace(entry.start..layout::line_end(text, entry.end), String::new());
         }
         let end = if follows_block_scalar {
             let inner = end_of_inner_lines(text, entry.end, indent);
@@ -172,61 +83,50 @@ impl<'a> Splicer<'a, '_> {
         } else {
             end_of_tabbed_lines(text, entry.end)
         };
-        self.output.replace(line_start..layout::next_line(text, end), String::new());
+        self.replace(line_start..layout::next_line(text, end), String::new());
     }
 
     /// go-yaml takes a line that is indented with a tab only after a plain scalar, so such lines
     /// cannot stay as they are when that scalar is replaced.
-    pub(super) fn untab_lines_after(&mut self, node: Node) {
+    pub fn untab_lines_after(&mut self, node: Node) {
         let end = end_of_tabbed_lines(self.text, node.end());
         for (start, line) in
             lines_after(self.text, node.end()).take_while(|&(start, _)| start <= end)
         {
             let margin = line.len() - line.trim_start_matches([' ', '\t']).len();
-            self.output.replace(start..start + margin, String::new());
+            self.replace(start..start + margin, String::new());
         }
     }
 
     /// Replaces `node`, which `gap` separates from its indicator. A comment after it stays on
     /// its line, and any further lines of the new value follow that line.
-    pub(super) fn replace_in_block(
+    pub fn replace_in_block(
         &mut self,
         node: Node,
         value: Value,
         gap: Range<usize>,
         indicator: char,
-        indent: usize,
-        step: usize,
+        indentation: Indentation,
     ) {
         let omit = |entry: &Entry| (self.omit)(entry, gap.start);
-        let block = self.block_style(node.end(), Indentation { indent, step }, &omit);
+        let block = self.block_style(node.end(), indentation, &omit);
         let mut text = String::new();
         if layout::between(self.text, gap.start, gap.end).contains(LINE_BREAKS) {
             // It has a line of its own, perhaps under a comment, and can stay there.
             Flow::inline(&omit).value(value, false, &mut text);
-            return self.output.replace(gap.end..node.end(), text);
+            return self.replace(gap.end..node.end(), text);
         }
-        block.after_indicator(value, indicator, indent, &mut text);
+        block.after_indicator(value, indicator, indentation.indent, &mut text);
         let (first_line, more_lines) = text.split_once(block.newline).unwrap_or((&text, ""));
         // The further lines of a collection line up with a first that is one space from its dash.
         let keeps_gap = !gap.is_empty() && (more_lines.is_empty() || value.scalar().is_some());
         match first_line.strip_prefix(' ').filter(|_| keeps_gap) {
-            Some(token) => self.output.replace(gap.end..node.end(), token.to_owned()),
-            None => self.output.replace(gap.start..node.end(), first_line.to_owned()),
+            Some(token) => self.replace(gap.end..node.end(), token.to_owned()),
+            None => self.replace(gap.start..node.end(), first_line.to_owned()),
         }
         if !more_lines.is_empty() {
-            self.output
-                .insert_lines(layout::next_line(self.text, node.end()), more_lines.to_owned());
+            self.insert_lines(layout::next_line(self.text, node.end()), more_lines.to_owned());
         }
-    }
-}
-
-fn may_end_in_block_scalar(value: Node, patch: Option<PatchRef>) -> bool {
-    match patch.map(PatchRef::leaf) {
-        Some(Some(Leaf::Text(text))) => text.contains('\n'),
-        Some(_) => true,
-        // An alias may be replaced by a copy.
-        None => matches!(value.last_leaf().form(), Form::BlockScalar | Form::Alias),
     }
 }
 

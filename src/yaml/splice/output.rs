@@ -4,43 +4,38 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::yaml::layout::{self, LINE_BREAKS};
+use crate::yaml::value::Entry;
 
-/// A range of the original text, and what takes its place.
-pub(super) type Replacement = (Range<usize>, Box<str>);
+/// Is asked about each entry that is copied out of an alias, along with the byte offset that it is
+/// copied to, and can leave it out.
+pub type OmitAt<'o> = &'o dyn Fn(&Entry, usize) -> bool;
 
 /// Edited text.
 pub struct Spliced<'a> {
     text: &'a str,
-    /// They do not overlap. Insertions at one place are in the order in which they were made.
-    replacements: Vec<Replacement>,
+    /// Sorted, and they do not overlap.
+    replacements: Vec<(Range<usize>, Box<str>)>,
 }
 
-impl<'a> Spliced<'a> {
-    pub(super) fn unchanged(text: &'a str) -> Self {
-        Self { text, replacements: Vec::new() }
+/// Collects the replacements. Insertions at one place keep the order in which they are made.
+pub(super) struct Output<'a, 'o> {
+    pub text: &'a str,
+    pub omit: OmitAt<'o>,
+    replacements: Vec<(Range<usize>, Box<str>)>,
+}
+
+impl<'a, 'o> Output<'a, 'o> {
+    pub fn new(text: &'a str, omit: OmitAt<'o>) -> Self {
+        Self { text, omit, replacements: Vec::new() }
     }
 
-    pub(super) fn replace(&mut self, old: Range<usize>, new: String) {
-        // A copy, since the string has grown by doubling and there is one for each edit.
-        self.replacements.push((old, new.as_str().into()));
-    }
-
-    pub(super) fn into_replacements(self) -> Vec<Replacement> {
-        self.replacements
-    }
-
-    /// Takes over replacements that were made elsewhere in the same text.
-    pub(super) fn extend(&mut self, later: Vec<Replacement>) {
-        if self.replacements.is_empty() {
-            self.replacements = later;
-        } else {
-            self.replacements.extend(later);
-        }
+    pub fn replace(&mut self, old: Range<usize>, new: String) {
+        self.replacements.push((old, new.into()));
     }
 
     /// Inserts whole lines at the start of a line or at the end of the text. Text that has no
     /// final line break keeps having none.
-    pub(super) fn insert_lines(&mut self, at: usize, mut lines: String) {
+    pub fn insert_lines(&mut self, at: usize, mut lines: String) {
         if at == self.text.len() && self.is_unterminated() {
             let newline = lines.split_off(lines.trim_end_matches(['\r', '\n']).len());
             lines.insert_str(0, &newline);
@@ -49,7 +44,7 @@ impl<'a> Spliced<'a> {
     }
 
     /// Adds whole lines at the very end, final line break included.
-    pub(super) fn append(&mut self, lines: String) {
+    pub fn append(&mut self, lines: String) {
         let end = self.text.len();
         let newline =
             if self.is_unterminated() { layout::newline_near(self.text, end) } else { "" };
@@ -70,11 +65,13 @@ impl<'a> Spliced<'a> {
         layout::column(self.text, end) > 0
     }
 
-    pub(super) fn sorted(mut self) -> Self {
+    pub fn finish(mut self) -> Spliced<'a> {
         self.replacements.sort_by_key(|(old, _)| (old.start, !old.is_empty()));
-        self
+        Spliced { text: self.text, replacements: self.replacements }
     }
+}
 
+impl Spliced<'_> {
     /// The edited text, in pieces.
     pub fn pieces(&self) -> impl Iterator<Item = &str> {
         let end = self.text.len();

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::yaml::layout;
 use crate::yaml::node::Node;
-use crate::yaml::patch::PatchRef;
+use crate::yaml::patch::Patch;
 use crate::yaml::value::{Entry, Value};
 
 /// A written `key: value`, and what becomes of it.
@@ -15,6 +15,10 @@ pub struct Pair<'a> {
 }
 
 impl Pair<'_> {
+    pub fn stays(&self) -> bool {
+        matches!(self.fate, Fate::Stays(_))
+    }
+
     /// The position after the colon. `? key` and `{key}` have none.
     pub fn after_colon(&self, text: &str) -> Option<usize> {
         layout::after(text, self.key.end(), ':').filter(|&at| at <= self.value.start())
@@ -23,7 +27,7 @@ impl Pair<'_> {
 
 #[derive(Clone, Copy)]
 pub enum Fate<'a> {
-    Stays(Option<PatchRef<'a>>),
+    Stays(Option<&'a Patch>),
     Goes,
 }
 
@@ -33,46 +37,27 @@ pub struct MappingPlan<'a> {
     pub added: Vec<Entry<'a>>,
 }
 
-/// What a patch has for one key.
-struct KeyChange<'a> {
-    key: &'a str,
-    change: PatchRef<'a>,
-    /// Whether it is made in a written pair, once that is known.
-    is_placed: Option<bool>,
-}
-
-impl<'a> KeyChange<'a> {
-    /// Sorted by key.
-    fn all_of(patch: PatchRef<'a>) -> Vec<Self> {
-        patch.entries().map(|(key, change)| Self { key, change, is_placed: None }).collect()
-    }
-
-    fn position(changes: &[Self], key: &str) -> Option<usize> {
-        changes.binary_search_by(|other| other.key.cmp(key)).ok()
-    }
-}
-
 impl<'a> MappingPlan<'a> {
-    pub fn new(text: &str, mapping: Node<'a>, patch: Option<PatchRef<'a>>) -> Self {
+    pub fn new(text: &str, mapping: Node<'a>, patch: Option<&'a Patch>) -> Self {
         let stays = |(key, value)| Pair { key, value, fate: Fate::Stays(None) };
         let mut plan = Self { pairs: mapping.pairs().map(stays).collect(), added: Vec::new() };
         let Some(patch) = patch else { return plan };
 
         let merged = Merged::of(&plan.pairs);
-        let mut changes = KeyChange::all_of(patch);
+        // For each changed key that is written, whether the change is made in one of its pairs.
+        let mut is_placed = HashMap::default();
         // Backwards, since the last of a repeated key is the one that counts.
         for (position, pair) in plan.pairs.iter_mut().enumerate().rev() {
             let key = pair.key.text();
-            let Some(at) = KeyChange::position(&changes, key) else { continue };
-            let change = changes[at].change;
-            pair.fate = match changes[at].is_placed {
+            let Some(change) = patch.child(&key.into()) else { continue };
+            pair.fate = match is_placed.get(key) {
                 Some(true) => Fate::Stays(None),
                 None if !merged.overrides(key, position) && is_editable(text, pair, change) => {
                     Fate::Stays(Some(change))
                 }
                 _ => Fate::Goes,
             };
-            changes[at].is_placed = Some(matches!(pair.fate, Fate::Stays(_)));
+            is_placed.insert(key, pair.stays());
         }
 
         let whole = Value::new(Some(mapping), Some(patch));
@@ -80,7 +65,7 @@ impl<'a> MappingPlan<'a> {
         let ends_in_merge =
             plan.pairs.last().is_some_and(|last| last.key.is_merge() && last.value.ends_open());
         let mut must_dissolve = false;
-        for &KeyChange { key, change, .. } in changes.iter().filter(|c| c.is_placed != Some(true)) {
+        for (key, change) in patch.entries().filter(|(key, _)| is_placed.get(key) != Some(&true)) {
             let is_inside = change.leaf().is_none();
             let value = if is_inside { whole.get(key) } else { Value::new(None, Some(change)) };
             let is_added = value.exists() && !value.is_emptied();
@@ -88,13 +73,13 @@ impl<'a> MappingPlan<'a> {
             must_dissolve |= merged.last_source.contains_key(key) && (!is_added || ends_in_merge);
         }
         if must_dissolve {
-            plan.dissolve_merges(whole, &merged, &changes);
+            plan.dissolve_merges(whole, &merged, patch);
         }
         plan
     }
 
     /// Replaces each `<<` by the entries it brings: YAML cannot take one key out of a merge.
-    fn dissolve_merges(&mut self, whole: Value<'a>, merged: &Merged, changes: &[KeyChange]) {
+    fn dissolve_merges(&mut self, whole: Value<'a>, merged: &Merged, patch: &Patch) {
         let mut own = HashSet::default();
         for (position, pair) in self.pairs.iter_mut().enumerate() {
             if pair.key.is_merge() || merged.overrides(pair.key.text(), position) {
@@ -104,20 +89,19 @@ impl<'a> MappingPlan<'a> {
             }
         }
         let mut inherited = whole.entries();
-        inherited.retain(|entry| {
-            !own.contains(entry.key) && KeyChange::position(changes, entry.key).is_none()
-        });
+        inherited
+            .retain(|entry| !own.contains(entry.key) && patch.child(&entry.key.into()).is_none());
         self.added.splice(0..0, inherited);
     }
 
     pub fn leaves_nothing(&self) -> bool {
-        self.added.is_empty() && self.pairs.iter().all(|pair| matches!(pair.fate, Fate::Goes))
+        self.added.is_empty() && !self.pairs.iter().any(Pair::stays)
     }
 }
 
 /// Whether the change can be made in the pair's value. If not, the pair goes: it is removed, it
 /// has no colon, or it is a mapping that loses its last entry and holds no comment.
-fn is_editable(text: &str, pair: &Pair, change: PatchRef) -> bool {
+fn is_editable(text: &str, pair: &Pair, change: &Patch) -> bool {
     let value = Value::new(Some(pair.value), Some(change));
     let gap_has_comment =
         |from: usize, to: Node| layout::between(text, from, to.start()).contains('#');

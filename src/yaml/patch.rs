@@ -3,15 +3,34 @@
 //! Changes are addressed by path and not by node, so a change made through an alias belongs to
 //! that one place.
 
-mod packed;
-
-pub use self::packed::{Children, Leaf, PatchRef};
 use super::path::{Path, Step};
 use super::value::Value;
 
 /// What to do at one place and below it. The default is to do nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Patch(Box<str>);
+pub struct Patch(Content);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Content {
+    Leaf(Leaf),
+    /// Sorted by step, and none is empty. Keys make a new mapping if nothing is written yet, and
+    /// indexes past a sequence's end add to it.
+    Children(Vec<(Step<'static>, Patch)>),
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self::Children(Vec::new())
+    }
+}
+
+/// What becomes of a place as a whole.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leaf {
+    Text(Box<str>),
+    Number(u32),
+    Remove,
+}
 
 /// A patch, with the path of the place that it is for.
 pub type Edit = (Path<'static>, Patch);
@@ -33,15 +52,15 @@ pub struct Change<'a> {
     pub after: Value<'a>,
 }
 
-impl From<Leaf<'_>> for Patch {
+impl From<Leaf> for Patch {
     fn from(leaf: Leaf) -> Self {
-        Self(leaf.pack())
+        Self(Content::Leaf(leaf))
     }
 }
 
 impl From<&str> for Patch {
     fn from(text: &str) -> Self {
-        Leaf::Text(text).into()
+        Leaf::Text(text.into()).into()
     }
 }
 
@@ -58,17 +77,32 @@ impl Patch {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        matches!(&self.0, Content::Children(children) if children.is_empty())
     }
 
-    #[inline]
-    pub fn view(&self) -> PatchRef<'_> {
-        PatchRef(&self.0)
+    /// `None` where the changes are further down.
+    pub fn leaf(&self) -> Option<&Leaf> {
+        match &self.0 {
+            Content::Leaf(leaf) => Some(leaf),
+            Content::Children(_) => None,
+        }
     }
 
-    /// Text in which each string that the patch sets stands as it is.
-    pub fn verbatim(&self) -> &str {
-        &self.0
+    /// The changes one step further down, sorted by step.
+    pub fn children(&self) -> &[(Step<'static>, Self)] {
+        match &self.0 {
+            Content::Leaf(_) => &[],
+            Content::Children(children) => children,
+        }
+    }
+
+    /// The children that are about keys.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.children().iter().filter_map(|(step, child)| Some((step.as_key()?, child)))
+    }
+
+    pub(super) fn child(&self, step: &Step) -> Option<&Self> {
+        position(self.children(), step).map(|position| &self.children()[position].1)
     }
 
     /// The change that makes `path` hold the string `text`, or nothing, in the document `written`.
@@ -99,70 +133,80 @@ impl Patch {
 
     /// This patch, with each edit in place of what is pending at its path.
     pub fn with(&self, mut edits: Vec<Edit>) -> Self {
-        // Growing would copy the patch, which may be for many objects.
-        let room =
-            |(path, patch): &Edit| path.iter().map(packed::room_for).sum::<usize>() + patch.0.len();
-        let mut packed =
-            String::with_capacity(self.0.len() + edits.iter().map(room).sum::<usize>());
+        let mut patch = self.clone();
         edits.sort_by(|(a, _), (b, _)| a.cmp(b));
-        pack_edited(self.view(), &edits, 0, &mut packed);
-        Self(packed.into())
+        patch.edit(&mut edits, 0);
+        patch
+    }
+
+    /// The paths of `edits` are sorted, and all lead here in their first `depth` steps.
+    fn edit(&mut self, edits: &mut [Edit], depth: usize) {
+        match edits.iter_mut().take_while(|(path, _)| path.len() == depth).last() {
+            Some((_, patch)) => *self = std::mem::take(patch),
+            None => {
+                let groups = edits.chunk_by_mut(|(a, _), (b, _)| a[depth] == b[depth]);
+                let groups = groups.map(|group| (group[0].0[depth].clone(), group));
+                self.change_children(groups, |child, group| child.edit(group, depth + 1));
+            }
+        }
     }
 
     /// Lays `later` over this patch.
     pub fn merge(&mut self, later: &Self) {
-        if !later.is_empty() {
-            let mut packed = String::with_capacity(self.0.len() + later.0.len());
-            pack_merged(self.view(), later.view(), &mut packed);
-            // A copy, since the allocator would keep the spare room, and this patch stays.
-            *self = Self(packed.as_str().into());
+        if later.leaf().is_some() || self.is_empty() {
+            self.clone_from(later);
+        } else {
+            let changes = later.children().iter().map(|(step, change)| (step.clone(), change));
+            self.change_children(changes, Self::merge);
+        }
+    }
+
+    /// Each step comes once. A leaf gives way only if something is to change below it.
+    fn change_children<T>(
+        &mut self,
+        changes: impl Iterator<Item = (Step<'static>, T)>,
+        make: impl Fn(&mut Self, T),
+    ) {
+        let mut children = match &mut self.0 {
+            Content::Leaf(_) => Vec::new(),
+            Content::Children(children) => std::mem::take(children),
+        };
+        let sorted = children.len();
+        for (step, change) in changes {
+            let position = position(&children[..sorted], &step).unwrap_or(children.len());
+            if position == children.len() {
+                children.push((step, Self::default()));
+            }
+            make(&mut children[position].1, change);
+        }
+        children.retain(|(_, child)| !child.is_empty());
+        children.sort_by(|(a, _), (b, _)| a.cmp(b));
+        // A build holds a patch for each edited object until the end, and most levels have one child.
+        children.shrink_to_fit();
+        if !children.is_empty() {
+            self.0 = Content::Children(children);
         }
     }
 
     /// Whether anything is pending at `path`.
     pub fn reaches(&self, path: &[Step]) -> bool {
-        path.iter().try_fold(self.view(), PatchRef::child).is_some()
+        path.iter().try_fold(self, Self::child).is_some()
     }
 
     /// Every scalar that this patch sets or removes in the document `written`.
     pub fn changes<'a>(&'a self, written: Value<'a>) -> Vec<Change<'a>> {
         let mut changes = Vec::new();
-        collect_changes(self.view(), written, &mut Path::default(), &mut changes);
+        collect_changes(self, written, &mut Path::default(), &mut changes);
         changes
     }
 }
 
-/// The paths of `edits` all lead to `old` in their first `depth` steps.
-fn pack_edited(old: PatchRef, edits: &[Edit], depth: usize, to: &mut String) {
-    if let Some((_, patch)) = edits.iter().take_while(|(path, _)| path.len() == depth).last() {
-        return to.push_str(&patch.0);
-    }
-    let (start, mut children) = (to.len(), old.children());
-    for group in edits.chunk_by(|(a, _), (b, _)| a[depth] == b[depth]) {
-        let step = &group[0].0[depth];
-        let child = children.copy_until(step, to).unwrap_or_default();
-        packed::push_child(step, to, |to| pack_edited(child, group, depth + 1, to));
-    }
-    children.copy_rest(to);
-    if to.len() == start && old.leaf().is_some() {
-        to.push_str(old.0);
-    }
-}
-
-fn pack_merged(old: PatchRef, later: PatchRef, to: &mut String) {
-    if old.is_empty() || later.leaf().is_some() {
-        return to.push_str(later.0);
-    }
-    let mut children = old.children();
-    for (step, change) in later.children() {
-        let child = children.copy_until(&step, to).unwrap_or_default();
-        packed::push_child(&step, to, |to| pack_merged(child, change, to));
-    }
-    children.copy_rest(to);
+fn position(children: &[(Step, Patch)], step: &Step) -> Option<usize> {
+    children.binary_search_by(|(other, _)| other.cmp(step)).ok()
 }
 
 fn collect_changes<'a>(
-    patch: PatchRef<'a>,
+    patch: &'a Patch,
     before: Value<'a>,
     path: &mut Path<'a>,
     to: &mut Vec<Change<'a>>,
@@ -172,9 +216,8 @@ fn collect_changes<'a>(
         return to.push(Change { path: path.clone(), before, after });
     }
     for (step, child) in patch.children() {
-        let before = before.step(&step);
-        path.0.push(step);
-        collect_changes(child, before, path, to);
+        path.0.push(step.as_key().map_or_else(|| step.clone(), Step::from));
+        collect_changes(child, before.step(step), path, to);
         path.0.pop();
     }
 }
@@ -206,15 +249,5 @@ mod tests {
         let mut second = first.with(taken_back.into());
         second.merge(&Patch::of(vec![edit(&["spec", "a"], "new")]));
         assert_eq!(as_json(&second), r#"{"a":"","spec":{"a":"new","b":"later"}}"#);
-    }
-
-    #[test]
-    fn keys_texts_and_indexes_of_any_size_come_back() {
-        for size in [0, 1, 62, 63, 64, 65, 4095, 4096, 300_000] {
-            let (key, text) = (Step::from("k".repeat(size)), "ü".repeat(size));
-            let patch = Patch::of(vec![(Path(vec![key.clone(), size.into()]), (*text).into())]);
-            let found = patch.view().child(&key).and_then(|child| child.child(&size.into()));
-            assert_eq!(found.and_then(PatchRef::leaf), Some(Leaf::Text(&text)));
-        }
     }
 }
