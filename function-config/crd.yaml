@@ -837,6 +837,10 @@ spec:
                         name:
                           description: The Secret's name is in the first of these that is set.
                           type: string
+                        repeatedName:
+                          description: Further fields that may repeat the name, and so change with it.
+                          type: string
+                          nullable: true
                         unless:
                           description: Conditions under which no Secret is made.
                           type: array
@@ -866,11 +870,55 @@ spec:
                       required:
                       - name
                       nullable: true
+                    immutable:
+                      description: Fields whose change the API server refuses.
+                      type: array
+                      items:
+                        description: |-
+                          A path such as `spec.containers[].env`. `[]` is every element, `[0]` is one, `["a.io/b*"]` is
+                          a key with dots or wildcards, `{a,b}` is each in turn, and `.` alone is the place itself.
+                        type: string
+                    holdsData:
+                      description: Deleting the object loses data.
+                      type: boolean
+                      default: false
+                    namedRevisions:
+                      description: A pod template that has a name can change only along with that name.
+                      type: boolean
+                      default: false
+                    fixedName:
+                      description: Cases in which the source that the object is, or makes, would break under a new name.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          when:
+                            description: From the object's root, a condition under which the name is fixed.
+                            type: string
+                            nullable: true
+                          unless:
+                            description: From the object's root, a condition under which it is not.
+                            type: string
+                            nullable: true
+                          cause:
+                            description: What would break.
+                            type: string
+                          fix:
+                            description: What the user can do about it.
+                            type: string
+                        required:
+                        - cause
+                        - fix
                 description: More pod templates and references, in the format of the built-in table.
               strict:
                 type: boolean
                 description: Fail on warnings, and on required references that nothing in the input satisfies.
                 default: false
+              allow:
+                type: array
+                items:
+                  x-kubernetes-preserve-unknown-fields: true
+                description: The codes of warnings and notes to silence, each alone or as `{code, include}`.
               check:
                 type: boolean
                 description: Change nothing, and fail if anything would change.

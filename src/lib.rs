@@ -1,19 +1,37 @@
-//! A KRM function that annotates Kubernetes manifests, and changes no other byte of them.
+//! Annotates Kubernetes manifests, and changes no other byte of them.
 //!
-//! Data flows one way: [`yaml`] reads bytes into a span tree, [`krm`] finds the objects in it,
-//! `references` says which of them consume which, `transformers` return edits, and [`yaml`]
-//! splices these into the original bytes. [`pipeline`] is the order of that work, and [`cli`]
-//! does all the reading and writing.
+//! ```
+//! use krm_annotate::{Config, annotate, check};
 //!
-//! The library exists for the binary, its tests and its fuzz targets. It has no stable API.
+//! let manifests = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\n";
+//! let config = Config::default().set("set.annotations.example.com/team", "payments");
+//!
+//! let annotated = annotate(manifests, &config)?.value;
+//! assert!(annotated.ends_with("  annotations:\n    example.com/team: payments\n"));
+//! assert!(check(&*annotated, &config)?.value.is_empty());
+//! # Ok::<(), krm_annotate::Failure>(())
+//! ```
+//!
+//! Each command of the binary is one of the functions here. They do no I/O, except through the
+//! [`Environment`] of their [`Config`].
 
-pub mod cli;
-pub mod config;
-mod digest;
-pub mod krm;
+mod api;
+mod config;
+mod decode;
+mod graph;
+mod kinds;
+mod krm;
 mod parallel;
-pub mod pipeline;
-mod references;
 mod reports;
+mod tools;
 mod transformers;
+/// Public for the fuzz targets alone.
+#[doc(hidden)]
 pub mod yaml;
+
+pub use api::{Answer, Config, Failure, Input, annotate, check, diff, explain, stale};
+pub use config::schema::{custom_resource_definition, json_schema};
+pub use krm::{Code, Diagnostic, Severity};
+pub use reports::{Diff, Explanation, Stale, printable};
+pub use transformers::Environment;
+pub use yaml::MAX_INPUT_BYTES;

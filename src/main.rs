@@ -1,9 +1,11 @@
 //! The `krm-annotate` command.
 
+mod cli;
+
 /// The parser makes many short-lived strings, on several threads.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    krm_annotate::cli::main()
+    cli::main()
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::config::Assignment;
+/// A dotted key and its value.
+type Assignment<'a> = (&'a str, &'a str);
 
 /// The generated one would not show that the manifests come on stdin.
 const USAGE: &str = "krm-annotate [OPTIONS] [KEY=VALUE]... < MANIFESTS

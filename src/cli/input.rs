@@ -1,52 +1,41 @@
 //! Reads an input whole, up to the limit.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::krm::Diagnostic;
-use crate::yaml::{self, BOM, MAX_INPUT_BYTES, Tree};
+use anyhow::{Context, Result, anyhow};
+use krm_annotate::{Input, MAX_INPUT_BYTES};
 
 /// A file, or stdin.
-pub struct Input {
+pub struct Text {
     name: String,
-    pub text: String,
+    text: String,
 }
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-impl Input {
-    pub fn stdin() -> Result<Self, Diagnostic> {
+impl Text {
+    pub fn stdin() -> Result<Self> {
         Self::read(Path::new("-"))
     }
 
     /// `-` is stdin.
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+    pub fn read(path: &Path) -> Result<Self> {
         let name = if is_stdin(path) { "stdin".to_owned() } else { path.display().to_string() };
-        let error = |cause: &dyn fmt::Display| Diagnostic::error(cause).in_input(&name);
-        let bytes =
-            read_bytes(path).map_err(|cause| error(&format_args!("cannot read it: {cause}")))?;
+        let bytes = read_bytes(path).with_context(|| format!("{name}: cannot read it"))?;
         let text = String::from_utf8(bytes).map_err(|cause| {
             let valid = cause.as_bytes().iter().take(cause.utf8_error().valid_up_to());
             let line = valid.filter(|&&byte| byte == b'\n').count() + 1;
-            error(&format_args!("line {line}: the text is not UTF-8; save it as UTF-8"))
+            anyhow!("{name}: line {line}: the text is not UTF-8; save it as UTF-8")
         })?;
-        // An earlier step of a pipe has failed, and passing that on would prune everything.
-        if text.trim_start_matches(BOM).trim_ascii_start().is_empty() {
-            return Err(error(&"the input is empty; check the step that should have written it"));
-        }
         Ok(Self { name, text })
     }
 
-    pub fn parse(&self) -> Result<Tree<'_>, Diagnostic> {
-        yaml::parse(&self.text).map_err(|error| self.blame(Diagnostic::error(error)))
-    }
-
-    pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.in_input(&self.name)
+    pub fn input(&self) -> Input<'_> {
+        Input { name: &self.name, text: &self.text }
     }
 }
 

@@ -1,58 +1,36 @@
-//! Arguments, files, the environment, output and exit codes: all of the program's I/O.
+//! Arguments, files, the environment, output and exit codes: all of the program's I/O. Each
+//! command is a thin call of the library.
 
 mod arguments;
-mod checkout;
 mod commands;
 mod input;
-mod outside;
+mod output;
+mod system;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{CommandFactory, Parser};
+use krm_annotate::{Code, Diagnostic, Failure};
 
 use self::arguments::{Arguments, Command};
-use crate::config::schema;
-use crate::krm::{Diagnostic, Severity};
-use crate::reports::printable;
-
-/// Why the program ends before its work is done.
-enum Stop {
-    Usage(clap::Error),
-    Failed(Vec<Diagnostic>),
-}
-
-impl From<Diagnostic> for Stop {
-    fn from(error: Diagnostic) -> Self {
-        Self::Failed(vec![error])
-    }
-}
-
-impl From<clap::Error> for Stop {
-    fn from(error: clap::Error) -> Self {
-        Self::Usage(error)
-    }
-}
-
-impl From<io::Error> for Stop {
-    fn from(error: io::Error) -> Self {
-        Diagnostic::error(format_args!("cannot write the output: {error}")).into()
-    }
-}
+use self::output::{print, print_json, report};
 
 pub fn main() -> ExitCode {
-    match run() {
-        Ok(status) => status,
-        Err(Stop::Failed(diagnostics)) => report(&diagnostics),
-        Err(Stop::Usage(error)) => match error.print() {
+    run().unwrap_or_else(|error| {
+        if let Some(usage) = error.downcast_ref::<clap::Error>() {
             // `--help` and `--version` come this way too.
-            Ok(()) if !error.use_stderr() => ExitCode::SUCCESS,
-            _ => ExitCode::from(2),
-        },
-    }
+            ExitCode::from(if usage.print().is_ok() && !usage.use_stderr() { 0 } else { 2 })
+        } else if let Some(failure) = error.downcast_ref::<Failure>() {
+            report(&failure.diagnostics)
+        } else {
+            report(&[Diagnostic::from_error(Code::IoError, format_args!("{error:#}"))])
+        }
+    })
 }
 
-fn run() -> Result<ExitCode, Stop> {
+fn run() -> Result<ExitCode> {
     let Arguments { command, settings } = Arguments::try_parse()?;
     let reads_stdin = matches!(
         command,
@@ -72,59 +50,14 @@ fn run() -> Result<ExitCode, Stop> {
         Some(Command::Stale { live, output, all, settings }) => {
             commands::stale(&settings, &live, output, all)
         }
-        Some(Command::Schema) => print_json(&schema::json_schema()).map(|()| ExitCode::SUCCESS),
+        Some(Command::Schema) => {
+            print_json(&krm_annotate::json_schema()).map(|()| ExitCode::SUCCESS)
+        }
         Some(Command::Completions { shell }) => {
             // Into memory first, as the generator panics on a failed write.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "krm-annotate", &mut script);
-            print([&*String::from_utf8_lossy(&script)]).map(|()| ExitCode::SUCCESS)
+            print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
         }
     }
-}
-
-fn print<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<(), Stop> {
-    let mut stdout = buffered_stdout()?;
-    pieces.into_iter().try_for_each(|piece| stdout.write_all(piece.as_bytes()))?;
-    Ok(stdout.flush()?)
-}
-
-fn print_json(data: &impl serde::Serialize) -> Result<(), Stop> {
-    let mut stdout = buffered_stdout()?;
-    serde_json::to_writer_pretty(&mut stdout, data).map_err(io::Error::from)?;
-    writeln!(stdout)?;
-    Ok(stdout.flush()?)
-}
-
-fn buffered_stdout() -> io::Result<impl Write> {
-    Ok(BufWriter::with_capacity(256 << 10, stdout()?))
-}
-
-/// `io::stdout` reports a write to a read-only descriptor as a success, and scans for line ends.
-#[cfg(unix)]
-fn stdout() -> io::Result<impl Write> {
-    std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from)
-}
-
-#[cfg(not(unix))]
-fn stdout() -> io::Result<impl Write> {
-    Ok(io::stdout())
-}
-
-/// Prints text that has colours, which stay only on a terminal and without `NO_COLOR`.
-fn print_coloured(text: &str) -> Result<(), Stop> {
-    match anstream::AutoStream::choice(&io::stdout()) {
-        anstream::ColorChoice::Never => print(anstream::adapter::strip_str(text)),
-        _ => print([text]),
-    }
-}
-
-/// Shows errors and warnings, since kustomize shows no `results`, and gives the exit status.
-fn report(diagnostics: &[Diagnostic]) -> ExitCode {
-    let mut stderr = BufWriter::new(io::stderr().lock());
-    for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Info)
-    {
-        // There is nowhere left to report a failure of stderr itself.
-        _ = writeln!(stderr, "{}: {}", diagnostic.severity, printable(&diagnostic.to_string()));
-    }
-    if diagnostics.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

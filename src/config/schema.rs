@@ -5,7 +5,8 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value, json};
 
-use super::{API_VERSION, KIND, Spec};
+use super::Spec;
+use super::spec::{API_VERSION, KIND};
 
 /// The configuration of krm-annotate.
 #[derive(JsonSchema)]

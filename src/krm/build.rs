@@ -1,6 +1,6 @@
 //! Finds the objects in a ResourceList or a plain stream.
 
-use super::{Diagnostic, Object, Protection, host, keys};
+use super::{Code, Diagnostic, Object, Protection, host, keys};
 use crate::parallel;
 use crate::yaml::{Patch, Path, Tree, Value};
 
@@ -22,7 +22,7 @@ pub struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    /// Tells the form of the input. [`Self::load`] then finds its objects: a ResourceList with a
+    /// Tells the form of the input. [`Self::loaded`] then finds its objects: a ResourceList with a
     /// bad item must still come back, with the error in its results.
     pub fn new(tree: &'a Tree<'a>) -> Result<Self, Diagnostic> {
         let mut documents = tree.documents().elements().enumerate().filter(|(_, d)| !d.is_null());
@@ -32,35 +32,41 @@ impl<'a> Build<'a> {
             if !RESOURCE_LIST_VERSIONS.contains(&list.get("apiVersion").text().unwrap_or_default())
             {
                 let expected = RESOURCE_LIST_VERSIONS[0];
-                return Err(at_line(list, format!("unknown ResourceList version; use {expected}")));
+                return Err(malformed(
+                    list,
+                    "unknown ResourceList version",
+                    &format!("use {expected}"),
+                ));
             }
             if let Some((_, extra)) = documents.next() {
-                return Err(at_line(
+                return Err(malformed(
                     extra,
-                    "a document follows the ResourceList; put it in `items`",
+                    "a document follows the ResourceList",
+                    "put it in `items`",
                 ));
             }
         }
         Ok(Self { tree, resource_list, objects: Vec::new() })
     }
 
-    pub fn load(&mut self) -> Result<(), Diagnostic> {
+    pub fn loaded(mut self) -> Result<Self, Diagnostic> {
         let (above, items) = match self.resource_list {
             Some((index, list)) => (Some(index), list_items(list)?),
             None => (None, self.tree.documents()),
         };
         self.objects = parallel::try_flat_map(items.elements().enumerate(), |(index, item)| {
             if above.is_some() && !item.is_mapping() && !item.is_null() {
-                return Err(at_line(
+                return Err(malformed(
                     item,
-                    format!("an item is {}; make it an object", item.shape()),
+                    &format!("an item is {}", item.shape()),
+                    "make it an object",
                 ));
             }
             let place = above.into_iter().chain([index]).collect();
             let mut objects = Vec::with_capacity(1);
             collect(Object::read(item, place, None), &mut objects).map(|()| objects)
         })?;
-        Ok(())
+        Ok(self)
     }
 
     /// The documents of the input, short of empty ones.
@@ -125,8 +131,8 @@ fn is_resource_list(document: Value) -> bool {
         && api_version.is_none_or(|version| version.starts_with("config.kubernetes.io/"))
 }
 
-fn at_line(value: Value, message: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format_args!("line {}: {message}", value.line().unwrap_or(1)))
+fn malformed(value: Value, cause: &str, fix: &str) -> Diagnostic {
+    Diagnostic::new(Code::InvalidResourceList, cause, fix).at_line(value)
 }
 
 fn list_items(list: Value) -> Result<Value, Diagnostic> {
@@ -134,15 +140,16 @@ fn list_items(list: Value) -> Result<Value, Diagnostic> {
     if items.is_sequence() || items.is_null() {
         return Ok(items);
     }
-    Err(at_line(items, format!("`items` is {}; make it a list of objects", items.shape())))
+    Err(malformed(items, &format!("`items` is {}", items.shape()), "make it a list of objects"))
 }
 
 /// Adds `object`, or the members if it is a List.
 fn collect<'a>(object: Object<'a>, to: &mut Vec<Object<'a>>) -> Result<(), Diagnostic> {
     if object.kind == "ResourceList" && is_resource_list(object.written) {
-        return Err(at_line(
+        return Err(malformed(
             object.written,
-            "a ResourceList must be the whole input; pass it alone",
+            "a ResourceList must be the whole input",
+            "pass it alone",
         ));
     }
     if is_list(&object) {
@@ -163,15 +170,18 @@ fn collect<'a>(object: Object<'a>, to: &mut Vec<Object<'a>>) -> Result<(), Diagn
 /// Other lists and strings pass through, but these would look like a run that had nothing to do.
 fn refuse_hidden_objects(document: Value) -> Result<(), Diagnostic> {
     let is_object = |value: Value| value.get("kind").exists() && value.get("metadata").exists();
-    let message = if document.elements().any(is_object) {
-        "objects in a bare array are not read; put them in the `items` of a List"
+    let (cause, fix) = if document.elements().any(is_object) {
+        ("objects in a bare array are not read", "put them in the `items` of a List")
     } else if document.text().is_some_and(|text| text.contains(r#""apiVersion":"#)) {
         // To YAML, a stray line and the compact JSON after it are one string too.
-        "objects in a string are not read; remove the text before the JSON, or the quotes around it"
+        (
+            "objects in a string are not read",
+            "remove the text before the JSON, or the quotes around it",
+        )
     } else {
         return Ok(());
     };
-    Err(at_line(document, message))
+    Err(Diagnostic::new(Code::HiddenObjects, cause, fix).at_line(document))
 }
 
 /// A custom kind can end in `List` too, and have `items` that are not objects.
@@ -212,9 +222,9 @@ impl<'a> Object<'a> {
         for (depth, value) in [(1, metadata), (2, annotations)] {
             if is_typed && !is_for_tools && !value.is_mapping() && !value.is_null() {
                 let field = Path::of(&["metadata", "annotations"][..depth]);
-                let message =
-                    format!("expected a mapping but found {}; correct the field", value.shape());
-                return Err(at_line(value, message).about(&self, &field));
+                return Err(Diagnostic::wrong_shape("a mapping", value)
+                    .at_line(value)
+                    .about(&self, &field));
             }
         }
         let is_named = metadata.get("name").exists() || metadata.get("generateName").exists();

@@ -16,8 +16,9 @@ pub const VERSIONED: &str = "krm-annotate.dev/versioned";
 pub const IMAGE_PREFIX: &str = "image.krm-annotate.dev/";
 
 pub const ORIGIN: &str = "config.kubernetes.io/origin";
+pub const FUNCTION: &str = "config.kubernetes.io/function";
+pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 pub const KBLD_IMAGES: &str = "kbld.k14s.io/images";
-pub const KAPP_VERSIONED: &str = "kapp.k14s.io/versioned";
 
 /// Each holds a copy of its whole object, and so of a Secret's values.
 pub const OBJECT_COPIES: [&str; 2] =

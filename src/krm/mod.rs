@@ -1,14 +1,29 @@
 //! Kubernetes objects, and the protocol that carries them in and out of a KRM function.
 
+mod allow;
 mod build;
-pub mod deployers;
+mod code;
 mod diagnostic;
 pub mod host;
+mod identity;
+mod image;
 pub mod keys;
+mod labels;
 pub mod names;
 mod object;
 mod output;
+mod provenance;
+mod selector;
+mod tracking;
+pub mod url;
 
+pub use allow::Allowance;
 pub use build::Build;
-pub use diagnostic::{Diagnostic, Severity};
-pub use object::{Label, Object, Protection, annotation_path};
+pub use code::{Code, Severity};
+pub use diagnostic::Diagnostic;
+pub use identity::Identity;
+pub use image::{Image, digest_of};
+pub use object::{Object, Protection, annotation_path};
+pub use provenance::Provenance;
+pub use selector::{Selection, Selector};
+pub use tracking::TrackingId;

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Diagnostic, host, keys};
+use kube_core::GroupVersionKind;
+
+use super::{Identity, keys};
 use crate::yaml::{Change, Patch, Path, Step, Value};
 
 /// A document, an item of a ResourceList, or a member of a List.
@@ -46,8 +48,8 @@ impl Protection {
     pub(super) fn claimed_by(document: Value, annotations: Value) -> Option<Self> {
         // Both hosts take any value but "false".
         let is_local =
-            annotations.get(host::LOCAL_CONFIG).text().is_some_and(|text| text != "false");
-        if is_local || annotations.get(host::FUNCTION).exists() {
+            annotations.get(keys::LOCAL_CONFIG).text().is_some_and(|text| text != "false");
+        if is_local || annotations.get(keys::FUNCTION).exists() {
             Some(Self::Local)
         } else if annotations.get(keys::IGNORE).is_true() {
             Some(Self::Ignored)
@@ -69,6 +71,11 @@ impl<'a> Object<'a> {
         self.written.patched(&self.patch)
     }
 
+    /// The object as it came in.
+    pub fn written(&self) -> Value<'a> {
+        self.written
+    }
+
     pub fn api_version(&self) -> &'a str {
         self.api_version
     }
@@ -85,11 +92,6 @@ impl<'a> Object<'a> {
     #[inline]
     pub fn is(&self, group: &str, kind: &str) -> bool {
         self.kind == kind && self.group() == group
-    }
-
-    /// Whether it is written with `spec.template.spec.containers`. No edit adds or removes those.
-    pub fn is_like_deployment(&self) -> bool {
-        self.written.at(&Path::of(&["spec", "template", "spec", "containers"])).is_sequence()
     }
 
     #[inline]
@@ -112,6 +114,22 @@ impl<'a> Object<'a> {
         self.metadata().get("namespace").text().filter(|namespace| !namespace.is_empty())
     }
 
+    /// With the namespace that the object itself states.
+    pub fn identity(&self) -> Identity<&str> {
+        Identity {
+            kind: self.kind,
+            namespace: self.namespace(),
+            name: self.name(),
+            group: self.group,
+        }
+    }
+
+    pub fn gvk(&self) -> GroupVersionKind {
+        let version =
+            self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version);
+        GroupVersionKind::gvk(self.group, version, self.kind)
+    }
+
     pub fn labels(&self) -> Value<'_> {
         self.metadata().get("labels")
     }
@@ -124,7 +142,8 @@ impl<'a> Object<'a> {
         self.annotations().get(key).stored_text()
     }
 
-    pub(super) fn item(&self) -> Value<'a> {
+    /// What the host took for one object: this, or the List that it is in.
+    pub fn item(&self) -> Value<'a> {
         self.item
     }
 
@@ -145,14 +164,6 @@ impl<'a> Object<'a> {
     /// Whether a transformer added the object.
     pub fn is_new(&self) -> bool {
         !self.written.exists()
-    }
-
-    /// The change from the input that makes `path` hold the string `text`, or nothing.
-    pub fn change_at(&self, path: &Path, text: Option<&str>) -> Result<Patch, Diagnostic> {
-        Patch::change_at(self.written, path, text).map_err(|error| {
-            let field = Path(path.iter().take(error.depth).cloned().collect());
-            Diagnostic::error(format_args!("{error}; correct the field")).about(self, &field)
-        })
     }
 
     /// Takes back the edits to the `restored` fields, and lays `changes` over the rest.
@@ -178,26 +189,8 @@ impl<'a> Object<'a> {
     }
 }
 
-/// An object in a message: `Deployment shop/web`.
-pub struct Label<'a> {
-    pub kind: &'a str,
-    pub namespace: Option<&'a str>,
-    pub name: &'a str,
-}
-
-impl fmt::Display for Label<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kind, name, .. } = self;
-        match self.namespace {
-            Some(namespace) => write!(f, "{kind} {namespace}/{name}"),
-            None if name.is_empty() => f.write_str(kind),
-            None => write!(f, "{kind} {name}"),
-        }
-    }
-}
-
 impl fmt::Display for Object<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Label { kind: self.kind, namespace: self.namespace(), name: self.name() }.fmt(f)
+        self.identity().fmt(f)
     }
 }

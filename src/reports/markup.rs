@@ -58,3 +58,8 @@ fn escape<E: Display>(
     }
     result
 }
+
+/// `1 key` or `2 keys`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

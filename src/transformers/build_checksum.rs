@@ -1,13 +1,36 @@
 //! `buildChecksum`: which live objects belong to the current build. The algorithm is frozen; see
 //! `docs/transformers/buildChecksum.md`.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::transformer::settings;
 use super::{Context, Outcome, Transformer};
-use crate::config::{BuildChecksum, Scope};
-use crate::digest::{Content, Digest, Fields, Payload, SecretDigests, canonical, canonical_with};
+use crate::graph::Source;
+use crate::graph::digest::{
+    Content, Digest, Fields, Payload, SecretDigests, canonical, canonical_with,
+};
+use crate::kinds::{SourceKind, Table};
 use crate::krm::{Diagnostic, Object, Protection, host, keys};
 use crate::parallel;
-use crate::references::Table;
+use crate::tools::kapp;
 use crate::yaml::Value;
+
+settings! {
+    pub struct BuildChecksum {
+        /// `build` is one value over all objects. `object` is each object's own.
+        #[serde(default)]
+        pub scope: Scope,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Scope {
+    #[default]
+    Build,
+    Object,
+}
 
 impl Transformer for BuildChecksum {
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
@@ -24,11 +47,10 @@ impl Transformer for BuildChecksum {
             match &whole {
                 None => draft.annotate(keys::BUILD_CHECKSUM, checksum(&hashes[draft.index()])),
                 // kapp would number it anew for each build, and so restart its consumers.
-                Some(_) if has(keys::KAPP_VERSIONED) => draft.unannotate(keys::BUILD_CHECKSUM),
+                Some(_) if has(kapp::VERSIONED) => draft.unannotate(keys::BUILD_CHECKSUM),
                 Some(_) if context.build.is_narrowed() && has(keys::BUILD_CHECKSUM) => {}
                 Some(whole) => draft.annotate(keys::BUILD_CHECKSUM, whole),
             }
-            Ok(())
         })?;
         Ok(Outcome { diagnostics, ..outcome })
     }
@@ -64,9 +86,9 @@ struct Parts<'a> {
 impl<'a> Parts<'a> {
     fn of(object: &'a Object, table: &'a Table) -> Self {
         let has_copy = || keys::OBJECT_COPIES.iter().any(|key| object.annotation(key).is_some());
-        let has_plaintext =
-            object.is("", "Secret") && has_copy() || table.shows_plaintext_of_secret(object);
-        let payload = (!Payload::fields(object).is_empty()).then(|| Payload::of(object));
+        let has_plaintext = SourceKind::Secret.is_kind_of(object) && has_copy()
+            || table.producer(object).is_some() && shows_plaintext(object, table);
+        let payload = (!SourceKind::payload_fields(object).is_empty()).then(|| Payload::of(object));
         Self {
             namespace: table.namespace_of(object),
             manifest: Content::of(&manifest(object), has_plaintext),
@@ -88,15 +110,21 @@ impl<'a> Parts<'a> {
     }
 }
 
+fn shows_plaintext(stand_in: &Object, table: &Table) -> bool {
+    let sources = Source::all_of(table, 0, stand_in);
+    sources.iter().flat_map(Source::payloads).any(|payload| payload.content(&[]).is_plaintext())
+}
+
 fn manifest(object: &Object) -> Fields {
     let root = object.root();
     // The API server fills in this default.
-    let has_default_type = object.is("", "Secret") && root.get("type").text() == Some("Opaque");
+    let has_default_type =
+        SourceKind::Secret.is_kind_of(object) && root.get("type").text() == Some("Opaque");
     let counts = |key: &str| match key {
         // A member of a typed List may leave these out.
         "apiVersion" | "kind" => false,
         "type" => !has_default_type,
-        _ => Payload::fields(object).iter().all(|(field, _)| *field != key),
+        _ => SourceKind::payload_fields(object).iter().all(|(field, _)| *field != key),
     };
     let mut fields = Fields::labelled("manifest");
     fields.push(object.api_version()).push(object.kind());
@@ -104,7 +132,7 @@ fn manifest(object: &Object) -> Fields {
         add_entry(entry.key, entry.value, &mut fields);
     }
     // The payload does not tell these keys from those of `data`, but the API server does.
-    if object.is("", "ConfigMap") {
+    if SourceKind::ConfigMap.is_kind_of(object) {
         for entry in root.get("binaryData").entries() {
             fields.push("b").push(entry.key);
         }

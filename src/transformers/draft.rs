@@ -1,14 +1,14 @@
 //! What a transformer returns, and how that becomes pending edits.
 
-use crate::krm::{Build, Diagnostic, Object, annotation_path};
-use crate::parallel;
-use crate::references::{Pod, Refusal, Workload};
+use std::fmt::Display;
+
+use crate::kinds::{Pod, Refusal, Workload};
+use crate::krm::{Build, Code, Diagnostic, Object, annotation_path};
 use crate::yaml::{Edit, Patch, Path, Step};
 
 /// All that one transformer does.
 #[derive(Default)]
 pub struct Outcome {
-    /// In the order of the objects, each at most once.
     pub edits: Vec<Edits>,
     /// A ConfigMap to add, without its `apiVersion` and `kind`.
     pub new_config_map: Option<Patch>,
@@ -19,12 +19,6 @@ pub struct Outcome {
 pub struct Edits {
     index: usize,
     patch: Patch,
-    rare: Option<Box<Rare>>,
-}
-
-/// What few objects have. It is kept apart since there are edits for each.
-#[derive(Default)]
-struct Rare {
     /// Fields that go back to what the input has, undoing an earlier transformer's edit.
     restored: Vec<Path<'static>>,
     diagnostics: Vec<Diagnostic>,
@@ -35,7 +29,7 @@ pub struct Draft<'a> {
     pub object: &'a Object<'a>,
     index: usize,
     changes: Vec<Edit>,
-    diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> Draft<'a> {
@@ -50,9 +44,12 @@ impl<'a> Draft<'a> {
 
     /// A later edit of a field overrides an earlier one.
     fn edit(&mut self, field: Path, text: Option<&str>) {
-        match self.object.change_at(&field, text) {
+        match Patch::change_at(self.object.written(), &field, text) {
             Ok(change) => self.changes.push((field.into_owned(), change)),
-            Err(error) => self.report(error),
+            Err(error) => {
+                let field = Path(field.iter().take(error.depth).cloned().collect());
+                self.report(&field, Code::InvalidField, error, "correct the field");
+            }
         }
     }
 
@@ -80,56 +77,51 @@ impl<'a> Draft<'a> {
     /// the object.
     pub fn annotate_pod(&mut self, workload: &Workload, pod: &Pod, key: &str, value: Option<&str>) {
         let is_as_wanted = || pod.annotations().get(key).stored_text() == value;
-        match workload.refusal(self.object, pod) {
+        match workload.refusal(pod) {
             Some(Refusal::Immutable) => {}
             Some(Refusal::NamedRevision) if is_as_wanted() => {}
-            Some(Refusal::NamedRevision) => self.warn(
+            Some(Refusal::NamedRevision) => self.report(
                 &pod.root.join("metadata").join("name"),
-                "the template is left as it is, since Knative refuses a change under a fixed \
-                 name; remove the name",
+                Code::NamedRevision,
+                "the template is left as it is, since Knative refuses a change under a fixed name",
+                "remove the name",
             ),
             None => self.edit(pod.annotation_path(key), value),
         }
     }
 
-    pub fn warn(&mut self, field: &Path, message: impl std::fmt::Display) {
-        self.report(Diagnostic::warning(message).about(self.object, field));
-    }
-
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+    pub fn report(&mut self, field: &Path, code: Code, cause: impl Display, fix: impl Display) {
+        self.diagnostics.push(Diagnostic::new(code, cause, fix).about(self.object, field));
     }
 
     /// `None` if there is nothing to do or say.
     pub fn finish(self) -> Option<Edits> {
         let Self { object, index, changes, diagnostics } = self;
-        // As it is for most objects under the default transformers.
-        if changes.is_empty() && diagnostics.is_empty() {
-            return None;
-        }
+
         let taken_back = changes
             .iter()
             .filter(|(field, change)| change.is_empty() && object.pending().reaches(field));
         let restored: Vec<_> = taken_back.map(|(field, _)| field.clone()).collect();
-        let is_rare = !restored.is_empty() || !diagnostics.is_empty();
-        let rare = is_rare.then(|| Box::new(Rare { restored, diagnostics }));
         let patch = Patch::of(changes);
-        (is_rare || !patch.is_empty()).then_some(Edits { index, patch, rare })
+        let is_idle = patch.is_empty() && restored.is_empty() && diagnostics.is_empty();
+        (!is_idle).then_some(Edits { index, patch, restored, diagnostics })
+    }
+}
+
+impl FromIterator<Edits> for Outcome {
+    fn from_iter<I: IntoIterator<Item = Edits>>(edits: I) -> Self {
+        Self { edits: edits.into_iter().collect(), ..Self::default() }
     }
 }
 
 impl Outcome {
     /// Makes the edits pending on the build, and returns all diagnostics.
     pub fn apply(self, build: &mut Build) -> Vec<Diagnostic> {
-        let mut edits = self.edits.into_iter().peekable();
-        let paired = build.objects.iter_mut().enumerate().filter_map(|(index, object)| {
-            Some((object, edits.next_if(|edits| edits.index == index)?))
-        });
-        let mut reported = parallel::flat_map(paired, |(object, Edits { patch, rare, .. })| {
-            let Rare { restored, diagnostics } = rare.map(|rare| *rare).unwrap_or_default();
-            object.edit(restored, &patch);
-            diagnostics
-        });
+        let mut reported = Vec::new();
+        for Edits { index, patch, restored, diagnostics } in self.edits {
+            build.objects[index].edit(restored, &patch);
+            reported.extend(diagnostics);
+        }
         if let Some(config_map) = &self.new_config_map {
             build.add_config_map(config_map);
         }

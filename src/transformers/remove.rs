@@ -1,8 +1,16 @@
 //! `remove`: deletes annotations by key.
 
+use super::transformer::settings;
 use super::{Context, Outcome, Transformer};
-use crate::config::{Remove, Selection, Spec};
-use crate::krm::{Diagnostic, annotation_path, host, keys};
+use crate::decode::Glob;
+use crate::krm::{Diagnostic, Selection, annotation_path, host};
+
+settings! {
+    pub struct Remove {
+        /// The keys to delete. `*` is any text.
+        pub keys: Vec<Glob>,
+    }
+}
 
 impl Transformer for Vec<Remove> {
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
@@ -12,12 +20,18 @@ impl Transformer for Vec<Remove> {
                 self.iter().filter(|entry| context.is_selected(object, entry.selection()));
             let globs: Vec<_> = entries.flat_map(|entry| &entry.keys).collect();
             if globs.is_empty() {
-                return Ok(());
+                return;
             }
             let matches = |key: &str| {
                 globs.iter().any(|glob| glob.matches(key)) && !host::is_bookkeeping(key)
             };
-            let goes = |key: &str| matches(key) && !is_read_later(key, context.spec);
+            let goes = |key: &str| {
+                matches(key)
+                    && !context
+                        .marks_read
+                        .iter()
+                        .any(|mark| key == *mark || mark.ends_with('/') && key.starts_with(mark))
+            };
             for entry in object.annotations().entries_where(goes) {
                 draft.remove(annotation_path(entry.key));
             }
@@ -27,23 +41,6 @@ impl Transformer for Vec<Remove> {
                     draft.annotate_pod(&workload, pod, entry.key, None);
                 }
             }
-            Ok(())
         })
-    }
-}
-
-/// Without these marks, a second run would come to another result than the first.
-fn is_read_later(key: &str, spec: &Spec) -> bool {
-    let pins = spec.images.settings().is_some_and(|images| images.pin);
-    match key {
-        keys::BASE_NAME | keys::DEPENDS_ON | keys::IGNORE_SOURCES => {
-            spec.config_checksum.is_on() || spec.versioned.is_on()
-        }
-        keys::VERSIONED | keys::KAPP_VERSIONED => spec.versioned.is_on(),
-        keys::ORIGIN => spec.origin.is_on(),
-        keys::TRACKING_ID => {
-            spec.ownership.settings().is_some_and(|ownership| ownership.owner.is_some())
-        }
-        _ => pins && (key == keys::KBLD_IMAGES || key.starts_with(keys::IMAGE_PREFIX)),
     }
 }

@@ -1,18 +1,64 @@
 //! `set`: writes fixed annotations.
 
-use super::{Context, Draft, Outcome, Transformer, versioned};
-use crate::config::{AnnotationKey, Selection, Set};
-use crate::krm::{Diagnostic, annotation_path};
-use crate::references::{Segment, Trail, Workload};
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::transformer::settings;
+use super::{Context, Draft, Outcome, Transformer};
+use crate::decode::{Pattern, Segment, Trail};
+use crate::kinds::Workload;
+use crate::krm::{Code, Diagnostic, Selection, annotation_path, host, names};
+use crate::tools::kapp;
 use crate::yaml::{Path, Step};
 
+settings! {
+    pub struct Set {
+        #[schemars(with = "BTreeMap<String, String>")]
+        pub annotations: BTreeMap<AnnotationKey, String>,
+        /// Write on pod templates too.
+        #[serde(default)]
+        pub pod_templates: bool,
+        /// Further mappings of annotations to write to, such as `spec.jobTemplate.metadata.annotations`.
+        #[serde(default)]
+        pub paths: Vec<Pattern>,
+    }
+}
+
+/// A key that the API server accepts and that is not the host's.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct AnnotationKey(pub String);
+
+impl TryFrom<String> for AnnotationKey {
+    type Error = String;
+
+    fn try_from(key: String) -> Result<Self, String> {
+        names::check_annotation_key(&key)?;
+        if host::is_bookkeeping(&key) {
+            return Err(format!("{key:?} belongs to kustomize, kpt or Helm; choose another key"));
+        }
+        Ok(Self(key))
+    }
+}
+
 impl Transformer for Vec<Set> {
+    /// Any other mapping, such as a pod template itself, would gain fields and not annotations.
+    fn validate(&self) -> Result<(), &'static str> {
+        let holds_annotations =
+            |key: &str| is_metadata(key) || key.to_lowercase().ends_with("annotations");
+        let mut paths = self.iter().flat_map(|entry| &entry.paths).flat_map(Pattern::paths);
+        match paths.all(|path| path.last().and_then(key_of).is_some_and(holds_annotations)) {
+            true => Ok(()),
+            false => Err("a path leads to no annotations; end it in `annotations` or `metadata`"),
+        }
+    }
+
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
-        self.iter().try_for_each(Set::check_paths)?;
         context.edit_selected(Selection::default(), |draft| {
             let object = draft.object;
-            if versioned::is_generated(object) {
-                return Ok(());
+            if kapp::is_generated(object) {
+                return;
             }
             let entries =
                 self.iter().filter(|entry| context.is_selected(object, entry.selection()));
@@ -30,25 +76,11 @@ impl Transformer for Vec<Set> {
                         .for_each(|pod| draft.annotate_pod(&workload, pod, key, Some(value)));
                 }
             }
-            Ok(())
         })
     }
 }
 
 impl Set {
-    /// Any other mapping, such as a pod template itself, would gain fields and not annotations.
-    fn check_paths(&self) -> Result<(), Diagnostic> {
-        let holds_annotations =
-            |key: &str| is_metadata(key) || key.to_lowercase().ends_with("annotations");
-        let mut paths = self.paths.iter().flat_map(|pattern| pattern.paths());
-        if paths.all(|path| path.last().and_then(key_of).is_some_and(holds_annotations)) {
-            return Ok(());
-        }
-        Err(Diagnostic::error(
-            "config: set: a path leads to no annotations; end it in `annotations` or `metadata`",
-        ))
-    }
-
     /// The mappings that `paths` lead to in the object, short of those that cannot change.
     fn further_places<'a>(&'a self, draft: &mut Draft<'a>, workload: &Workload) -> Vec<Path<'a>> {
         let mut places = Vec::new();
@@ -65,9 +97,10 @@ impl Set {
         }
         places.retain(|place| {
             let is_frozen = place.contains(&"volumeClaimTemplates".into())
-                || workload.pod_around(place).is_some_and(|pod| workload.refusal(draft.object, pod).is_some());
+                || workload.pod_around(place).is_some_and(|pod| workload.refusal(pod).is_some());
             if is_frozen {
-                draft.warn(place, "left as it is, since the API server refuses changes here; narrow `paths` with `exclude`");
+                let cause = "left as it is, since the API server refuses changes here";
+                draft.report(place, Code::FrozenPath, cause, "narrow `paths` with `exclude`");
             }
             !is_frozen
         });

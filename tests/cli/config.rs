@@ -160,14 +160,14 @@ fn a_number_that_kustomize_may_have_shortened_is_refused() {
     };
     assert_eq!(
         with("1.1").error(),
-        "error: config: set[0].annotations.v: kustomize may have dropped digits of this number; quote it"
+        "error: config: set[0].annotations.v: kustomize may have dropped digits of this number; quote it [invalid-config]"
     );
     for (value, expected) in [("'1.1'", "1.1"), ("1.10", "1.10"), ("2", "2")] {
         assert_eq!(annotation(&objects(&with(value).quiet())[0], "v"), Some(expected));
     }
     assert_eq!(
         with("[a]").error(),
-        "error: config: set[0].annotations.v: expected a string but found a list"
+        "error: config: set[0].annotations.v: expected a string but found a list; correct it [invalid-config]"
     );
 }
 

@@ -1,6 +1,6 @@
 //! The command line itself: help, version, completions, wrong usage, and the generated schemas.
 
-use krm_annotate::config::schema::custom_resource_definition;
+use krm_annotate::custom_resource_definition;
 
 use crate::support::{
     BINARY, Directory, Value, annotation, command, config, documents, execute, json, object, read,

@@ -9,6 +9,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod allow;
+mod architecture;
 mod build_checksum;
 mod check;
 mod config;

@@ -96,9 +96,13 @@ fn a_failed_resource_list_comes_back_unchanged_with_results() {
         "resourceRef": {"apiVersion": "v1", "kind": "Pod", "name": "bad", "namespace": "shop"},
         "field": {"path": field},
         "file": {"path": "pods.yaml", "index": 2},
+        "tags": {"code": "invalid-source-list"},
     }]);
     assert_eq!(documents(&ran.stdout)[0]["results"], expected);
-    assert_eq!(ran.error(), format!("error: Pod shop/bad in pods.yaml at {field}: {message}"));
+    assert_eq!(
+        ran.error(),
+        format!("error: Pod shop/bad in pods.yaml at {field}: {message} [invalid-source-list]")
+    );
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn a_template_of_the_wrong_shape_is_an_error() {
     let error = run(&["set.annotations.k=v", "set.podTemplates=true"], &input).error();
     assert_eq!(
         error,
-        "error: Deployment a at spec.template.metadata.annotations: expected a mapping but found a list; correct the field"
+        "error: Deployment a at spec.template.metadata.annotations: expected a mapping but found a list; correct the field [invalid-field]"
     );
 }
 

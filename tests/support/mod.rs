@@ -48,6 +48,14 @@ impl Ran {
         self.ok()
     }
 
+    /// The code of each line of stderr.
+    pub fn codes(&self) -> Vec<&str> {
+        self.stderr
+            .lines()
+            .filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1))
+            .collect()
+    }
+
     /// The first line of stderr of a command that must have exited with 1.
     #[track_caller]
     pub fn error(self) -> String {

@@ -1,9 +1,9 @@
 //! What must hold for any input whatever. The property tests and the fuzz targets share it.
 
-use krm_annotate::config::Spec;
-use krm_annotate::krm::Build;
-use krm_annotate::pipeline::{self, Outside, Request};
+use std::ffi::OsString;
+
 use krm_annotate::yaml::{self, Patch, Path, Scalar, Step};
+use krm_annotate::{Config, Environment};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -228,26 +228,28 @@ fn without_empty(data: Value) -> Value {
     }
 }
 
+/// Has a key, which spares the time that Argon2 takes.
+struct WithKey;
+
+impl Environment for WithKey {
+    fn variable(&self, _: &str) -> Option<OsString> {
+        Some("key".into())
+    }
+}
+
 /// The function's output, unless it reports an error.
 pub fn annotate(text: &str, config: Option<&str>, arguments: &[(&str, &str)]) -> Option<String> {
-    let (tree, config) = (yaml::parse(text).ok()?, config.map(yaml::parse).transpose().ok()?);
-    let config = config.as_ref().and_then(|config| config.documents().elements().next());
-    // The key spares the time that Argon2 takes.
-    let read_outside =
-        |_: &Spec, _: &Build| Ok(Outside { secret_key: Some(b"key".into()), ..Outside::default() });
-    let arguments = [arguments, &[("secretKey.env", "KEY")]].concat();
-    let response = pipeline::respond(
-        &tree,
-        Request { config, arguments: &arguments, read_outside: Some(&read_outside) },
-    );
-    let output = response.output.map(|output| output.to_string());
-    if response.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
-        output.inspect(|output| {
-            assert_eq!(objects_in(output), objects_in(text), "a failed run changed its items")
-        });
-        return None;
+    let config = config.map(Config::new).unwrap_or_default().within(&WithKey);
+    let config = arguments.iter().fold(config, |config, (key, value)| config.set(key, value));
+    match krm_annotate::annotate(text, &config.set("secretKey.env", "KEY")) {
+        Ok(answer) => Some(answer.value),
+        Err(failure) => {
+            if let Some(output) = failure.resource_list {
+                assert_eq!(objects_in(&output), objects_in(text), "a failed run changed its items");
+            }
+            None
+        }
     }
-    output
 }
 
 /// Runs every transformer. Only annotations, names and images may change, and only once.

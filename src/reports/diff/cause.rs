@@ -7,10 +7,10 @@ use serde::{Serialize, Serializer};
 
 /// Our words and names from the input, kept apart so that each format can quote the names.
 #[derive(Clone, Default)]
-pub struct Cause(Vec<Part>);
+pub struct Cause(Vec<Phrase>);
 
 #[derive(Clone)]
-enum Part {
+enum Phrase {
     Words(Cow<'static, str>),
     Name(String),
 }
@@ -26,19 +26,19 @@ impl Cause {
 
     /// These are never quoted, so nothing from the input belongs in them.
     pub fn words(mut self, words: impl Into<Cow<'static, str>>) -> Self {
-        self.0.push(Part::Words(words.into()));
+        self.0.push(Phrase::Words(words.into()));
         self
     }
 
     pub fn name(mut self, name: impl Display) -> Self {
-        self.0.push(Part::Name(name.to_string()));
+        self.0.push(Phrase::Name(name.to_string()));
         self
     }
 
     pub fn render(&self, quote: impl Fn(&str) -> Cow<str>) -> String {
         let parts = self.0.iter().map(|part| match part {
-            Part::Words(words) => Cow::from(&**words),
-            Part::Name(name) => quote(name),
+            Phrase::Words(words) => Cow::from(&**words),
+            Phrase::Name(name) => quote(name),
         });
         parts.collect::<Vec<_>>().join(" ")
     }
@@ -52,14 +52,14 @@ impl Serialize for Cause {
 
 /// What became of a key, a field or a source.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Change {
+pub enum Alteration {
     Added,
     Removed,
     Edited,
     Reordered,
 }
 
-impl Change {
+impl Alteration {
     /// For a thing that differs, by whether it was there and whether it is.
     pub fn of(was_there: bool, is_there: bool) -> Self {
         match (was_there, is_there) {

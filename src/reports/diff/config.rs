@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::cause::{Cause, Change};
+use super::cause::{Alteration, Cause};
 use super::sources::{SourceChanges, base_name};
-use crate::krm::keys;
-use crate::references::{Source, SourceKind};
-use crate::transformers::config_checksum::{Consumer, Exclusion, Use, by_source, consumed_keys};
+use crate::graph::{Consumer, Exclusion, Use, by_source, consumed_keys};
+use crate::kinds::SourceKind;
+use crate::tools::kapp;
 
 /// What the change of one source means for one workload.
 pub struct ConfigChange<'a> {
@@ -70,14 +70,14 @@ fn compare<'a>(
             if let Some(edit) = sources.edit(old, new) {
                 causes = edit.causes(&consumed_keys(&uses));
                 let has_field = uses.iter().any(|used| !used.reference.is_in_our_list());
-                if has_field && is_versioned_by_kapp(new) {
+                if has_field && new.objects().any(kapp::is_versioned) {
                     renaming = Renaming::ByKapp;
                 }
             }
         }
         (None, None) => {}
         (old, new) => {
-            let change = Change::of(old.is_some(), new.is_some());
+            let change = Alteration::of(old.is_some(), new.is_some());
             causes.push(Cause::new(kind).name(name).words(change.verb()));
         }
     }
@@ -94,9 +94,4 @@ fn compare<'a>(
         exclusion: now.exclusion,
         renaming,
     })
-}
-
-fn is_versioned_by_kapp(source: &Source) -> bool {
-    let mut providers = source.providers.iter();
-    providers.any(|provider| provider.object.annotation(keys::KAPP_VERSIONED).is_some())
 }

@@ -2,21 +2,22 @@
 
 use super::cause::Cause;
 use super::config::{self, ConfigChange, Renaming};
+use super::report::Section;
 use super::sources::SourceChanges;
 use super::verdict::{LATER_PODS, Verdict};
-use super::{Section, immutable, template};
-use crate::krm::deployers;
-use crate::references::Rollout;
-use crate::transformers::config_checksum::Consumer;
-use crate::transformers::versioned::is_carvel;
+use super::{immutable, template};
+use crate::graph::Consumer;
+use crate::kinds::{Rollout, Table};
+use crate::tools::{deployers, kapp};
 
 pub fn effects<'a>(
     old: &'a Consumer<'a>,
     new: &'a Consumer<'a>,
     sources: &SourceChanges<'a>,
+    table: &'a Table,
 ) -> Vec<(Section, Vec<Cause>)> {
     let config = config::changes(old, new, sources);
-    let of_template = match effect_of_template(old, new, &config) {
+    let of_template = match effect_of_template(old, new, &config, table) {
         // The new pods get all of the new config.
         Some(rollout @ (Section::Rollouts, _)) => return vec![rollout],
         other => other,
@@ -41,8 +42,9 @@ fn effect_of_template<'a>(
     old: &'a Consumer<'a>,
     new: &'a Consumer<'a>,
     config: &[ConfigChange],
+    table: &'a Table,
 ) -> Option<(Section, Vec<Cause>)> {
-    let refusals = immutable::refusals(old.object, new.object);
+    let refusals = immutable::refusals(old.object, new.object, table);
     if !refusals.is_empty() {
         return Some((Section::Refused, refusals));
     }
@@ -77,7 +79,7 @@ fn why_config_rolls_nothing(new: &Consumer, config: &[ConfigChange]) -> (Section
         (Rollout::Immutable, _) => "a Job does not run again",
         (Rollout::InPlace, _) => "a bare Pod is not restarted",
         (Rollout::Rolls, Some(exclusion)) => exclusion.reason(),
-        (Rollout::Rolls, None) if is_carvel(new.object) => {
+        (Rollout::Rolls, None) if kapp::waits_for(new.object) => {
             "its spec is the same, so kapp will not wait for it; turn on versioned"
         }
         (Rollout::Rolls, None) => {

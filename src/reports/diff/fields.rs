@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 
-use super::cause::Change;
-use super::defaults::{self, Field};
+use super::cause::Alteration;
+use crate::kinds::defaults::{self, Field};
 use crate::krm::Object;
 use crate::yaml::{Path, Step, Value};
 
@@ -15,7 +15,7 @@ pub struct Difference<'a> {
     pub field: Path<'a>,
     /// The field, with list elements going by their names.
     pub label: String,
-    pub change: Change,
+    pub change: Alteration,
     pub old: Value<'a>,
     pub new: Value<'a>,
 }
@@ -41,9 +41,9 @@ pub fn differences<'a>(
 
 fn is_default_of_pod(pod: Value, Difference { field, change, old, new, .. }: &Difference) -> bool {
     match change {
-        Change::Added => defaults::is_filled_into_pod(pod, field, *new),
-        Change::Removed => defaults::is_filled_into_pod(pod, field, *old),
-        Change::Edited | Change::Reordered => false,
+        Alteration::Added => defaults::is_filled_into_pod(pod, field, *new),
+        Alteration::Removed => defaults::is_filled_into_pod(pod, field, *old),
+        Alteration::Edited | Alteration::Reordered => false,
     }
 }
 
@@ -75,7 +75,7 @@ impl<'a> Walk<'a> {
         } else if is_list(old) && is_list(new) && (old.is_sequence() || new.is_sequence()) {
             self.compare_lists(old, new);
         } else if !is_alike() {
-            self.report(Change::of(!old.is_null(), !new.is_null()), old, new);
+            self.report(Alteration::of(!old.is_null(), !new.is_null()), old, new);
         }
     }
 
@@ -102,7 +102,7 @@ impl<'a> Walk<'a> {
             self.compare_named((old, &before), (new, &after));
         } else {
             let has_elements = |list: Value| list.elements().next().is_some();
-            self.report(Change::of(has_elements(old), has_elements(new)), old, new);
+            self.report(Alteration::of(has_elements(old), has_elements(new)), old, new);
         }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Walk<'a> {
         let old_order = old.elements().filter_map(name_of).filter(|name| after.contains_key(name));
         let new_order = new.elements().filter_map(name_of).filter(|name| before.contains_key(name));
         if !old_order.eq(new_order) {
-            self.report(Change::Reordered, old, new);
+            self.report(Alteration::Reordered, old, new);
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Walk<'a> {
         self.names.pop();
     }
 
-    fn report(&mut self, change: Change, old: Value<'a>, new: Value<'a>) {
+    fn report(&mut self, change: Alteration, old: Value<'a>, new: Value<'a>) {
         let (field, label) = (self.field.clone(), self.label());
         self.found.push(Difference { field, label, change, old, new });
     }

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use anstyle::Style;
 
-use super::{Diff, Finding, Section};
-use crate::reports::count;
-use crate::reports::markup::{BAD, BOLD, DIM, GOOD, NOTABLE, code, paint, printable};
+use super::Diff;
+use super::report::{Finding, Section};
+use crate::reports::markup::{BAD, BOLD, DIM, GOOD, NOTABLE, code, count, paint};
+use crate::reports::printable;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_MARKDOWN_BYTES: usize = 60_000;

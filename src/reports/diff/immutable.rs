@@ -4,17 +4,26 @@
 
 use super::cause::Cause;
 use super::fields::differences;
-use crate::digest::Payload;
-use crate::krm::{Object, Protection, deployers};
-use crate::yaml::Path;
+use crate::decode::Trail;
+use crate::graph::digest::Payload;
+use crate::kinds::{SourceKind, Table, defaults};
+use crate::krm::{Object, Protection};
+use crate::tools::deployers;
 
 /// The changes from `old` to `new` that will be refused.
-pub fn refusals<'a>(old: &'a Object<'a>, new: &'a Object<'a>) -> Vec<Cause> {
-    let is_changed = |field: &&'static str| {
-        let keys: Vec<&str> = field.split('.').collect();
-        !differences(old, new, &Path::of(&keys)).is_empty()
-    };
-    let fields = fixed_fields(old, new).iter().copied().filter(is_changed);
+pub fn refusals<'a>(old: &'a Object<'a>, new: &'a Object<'a>, table: &'a Table) -> Vec<Cause> {
+    let mut fields = Vec::new();
+    for pattern in
+        table.immutable_fields(new).iter().filter(|_| !is_encrypted(old) && !is_encrypted(new))
+    {
+        for object in [old, new] {
+            pattern.walk(&mut Trail::new(object.root()), &mut |trail| {
+                fields.extend(Some(trail.path()).filter(|it| !fields.contains(it)))
+            });
+        }
+    }
+    fields.extend(defaults::fixed_for_these_values(old, new));
+    let fields = fields.into_iter().filter(|field| !differences(old, new, field).is_empty());
     let mut causes: Vec<_> =
         fields.map(|field| Cause::about(field).words("is immutable")).collect();
     if breaks_immutable_mark(old, new) {
@@ -23,52 +32,12 @@ pub fn refusals<'a>(old: &'a Object<'a>, new: &'a Object<'a>) -> Vec<Cause> {
     if !causes.is_empty() && deployers::recreates(new) { Vec::new() } else { causes }
 }
 
-fn fixed_fields(old: &Object, new: &Object) -> &'static [&'static str] {
-    match (new.group(), new.kind()) {
-        ("apps", "Deployment" | "DaemonSet" | "ReplicaSet") => &["spec.selector"],
-        ("apps", "StatefulSet") => &[
-            "spec.selector",
-            "spec.serviceName",
-            "spec.podManagementPolicy",
-            "spec.volumeClaimTemplates",
-        ],
-        ("batch", "Job") => &["spec.completionMode", "spec.podFailurePolicy"],
-        ("", "Secret") if !is_encrypted(old) && !is_encrypted(new) => &["type"],
-        ("", "Service") if is_readdressed(old, new) => &["spec.clusterIP"],
-        // A claim that states no class may have been given the very one that it now states.
-        ("", "PersistentVolumeClaim") if spec_text(old, "storageClassName").is_none() => {
-            &["spec.accessModes", "spec.volumeMode"]
-        }
-        ("", "PersistentVolumeClaim") => {
-            &["spec.accessModes", "spec.volumeMode", "spec.storageClassName"]
-        }
-        ("rbac.authorization.k8s.io", "RoleBinding" | "ClusterRoleBinding") => {
-            &["roleRef.kind", "roleRef.name"]
-        }
-        ("storage.k8s.io", "StorageClass") => {
-            &["provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"]
-        }
-        _ => &[],
-    }
-}
-
-fn spec_text<'a>(object: &'a Object, key: &str) -> Option<&'a str> {
-    object.root().get("spec").get(key).text().filter(|text| !text.is_empty())
-}
-
-/// Whether a Service asks for an address that cannot be the one it has. If it asks for none, it
-/// keeps its own, and if it was given one, it may now state that.
-fn is_readdressed(old: &Object, new: &Object) -> bool {
-    match (spec_text(old, "clusterIP"), spec_text(new, "clusterIP")) {
-        (Some(_), Some(_)) => true,
-        (None, Some("None")) => spec_text(old, "type") != Some("ExternalName"),
-        _ => false,
-    }
-}
-
 fn breaks_immutable_mark(old: &Object, new: &Object) -> bool {
     let is_marked = |object: &Object| object.root().get("immutable").is_true();
-    if Payload::fields(old).is_empty() || !is_marked(old) || is_encrypted(old) || is_encrypted(new)
+    if SourceKind::payload_fields(old).is_empty()
+        || !is_marked(old)
+        || is_encrypted(old)
+        || is_encrypted(new)
     {
         return false;
     }

@@ -4,11 +4,11 @@
 
 mod cause;
 mod config;
-mod defaults;
 mod effect;
 mod fields;
 mod format;
 mod immutable;
+mod report;
 mod side;
 mod sources;
 mod template;
@@ -17,41 +17,15 @@ mod verdict;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use serde::Serialize;
 
 use self::cause::Cause;
+pub use self::report::Diff;
+use self::report::{Finding, Section};
 use self::side::Side;
 use self::sources::{Reading, SourceChanges};
-use super::Named;
-use crate::krm::{Diagnostic, Object};
+use crate::graph::Model;
+use crate::krm::{Diagnostic, Identity, Object};
 use crate::parallel;
-use crate::transformers::Context;
-
-/// It always has [`Section::Rollouts`], and the other sections where they are not empty.
-#[derive(Serialize)]
-pub struct Diff(BTreeMap<Section, Vec<Finding>>);
-
-/// The parts of the report, in their order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "camelCase")]
-enum Section {
-    Rollouts,
-    /// Changes that the API server will refuse.
-    Refused,
-    /// Config that changed with no rollout to follow.
-    NoRollout,
-    /// Changes that restart nothing, and need not.
-    NoRestart,
-    Added,
-    Removed,
-}
-
-#[derive(Serialize)]
-struct Finding {
-    #[serde(flatten)]
-    object: Named,
-    causes: Vec<Cause>,
-}
 
 /// What comparing one object of the new render yields.
 #[derive(Default)]
@@ -62,7 +36,7 @@ struct Compared<'a> {
 }
 
 impl Diff {
-    pub fn new(old: &Context, new: &Context) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(old: &Model, new: &Model) -> Result<Self, Diagnostic> {
         let (old_graph, new_graph) = (old.graph()?, new.graph()?);
         let (old, new) = (Side::new("OLD", old, &old_graph), Side::new("NEW", new, &new_graph));
         let sources = SourceChanges::new(&old_graph, &new_graph);
@@ -93,7 +67,7 @@ impl Diff {
         Ok(diff)
     }
 
-    fn add(&mut self, section: Section, object: Named, causes: Vec<Cause>) {
+    fn add(&mut self, section: Section, object: Identity<String>, causes: Vec<Cause>) {
         self.0.entry(section).or_default().push(Finding { object, causes });
     }
 
@@ -116,7 +90,9 @@ fn compare<'a>(
     }
     let Some(workload) = new.workload(object) else {
         let edited = former.filter(|_| !is_unedited);
-        let refusals = edited.map(|former| immutable::refusals(former, object)).unwrap_or_default();
+        let refusals = edited
+            .map(|former| immutable::refusals(former, object, new.table()))
+            .unwrap_or_default();
         let effects =
             Vec::from_iter((!refusals.is_empty()).then_some((Section::Refused, refusals)));
         return Ok(Compared { effects, readings: Vec::new() });
@@ -129,7 +105,7 @@ fn compare<'a>(
         Some(former) => {
             let before = old.read(former, old.workload(former).unwrap_or_default())?;
             readings.extend(sources.readings(&before));
-            effect::effects(&before, &after, sources)
+            effect::effects(&before, &after, sources, new.table())
         }
     };
     Ok(Compared { effects, readings })

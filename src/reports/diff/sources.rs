@@ -5,34 +5,31 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::cause::{Cause, Change};
-use crate::digest::Content;
-use crate::krm::{Object, names};
+use super::cause::{Alteration, Cause};
+use crate::graph::digest::Content;
+use crate::graph::{Consumer, Graph, Source};
+use crate::krm::{Identity, Object, names};
 use crate::parallel;
-use crate::references::{Graph, Source, SourceKind};
-use crate::reports::count;
-use crate::transformers::config_checksum::Consumer;
+use crate::reports::markup::count;
 
 /// How many changed keys of one source are named before the rest are only counted.
 const LISTED_KEYS: usize = 10;
 
-type SourceName<'a> = (SourceKind, Option<&'a str>, &'a str);
-
 /// A source with one key that is read, or with `None` where all are.
-pub type Reading<'a> = (SourceName<'a>, Option<&'a str>);
+pub type Reading<'a> = (Identity<&'a str>, Option<&'a str>);
 
 pub struct SourceChanges<'a> {
     /// By the name in the new render.
-    edits: HashMap<SourceName<'a>, Edit<'a>>,
+    edits: HashMap<Identity<&'a str>, SourceEdit<'a>>,
     /// The base name of each source that was added, removed or edited.
     touched: HashSet<&'a str>,
 }
 
 /// A source whose content differs from that of its predecessor.
-pub struct Edit<'a> {
+pub struct SourceEdit<'a> {
     old: &'a Source<'a>,
     new: &'a Source<'a>,
-    keys: BTreeMap<&'a str, Change>,
+    keys: BTreeMap<&'a str, Alteration>,
 }
 
 /// The name that all versions of a source share.
@@ -40,34 +37,30 @@ pub fn base_name(name: &str) -> &str {
     names::without_hash_suffix(name).unwrap_or(name)
 }
 
-fn name_of<'a>(source: &Source<'a>) -> SourceName<'a> {
-    (source.kind, source.namespace, source.name)
-}
-
-fn base_of<'a>(source: &Source<'a>) -> SourceName<'a> {
-    (source.kind, source.namespace, base_name(source.name))
+fn base_of<'a>(source: &Source<'a>) -> Identity<&'a str> {
+    Identity { name: base_name(source.name), ..source.identity() }
 }
 
 impl<'a> SourceChanges<'a> {
     pub fn new(old: &'a Graph<'a>, new: &'a Graph<'a>) -> Self {
         let mut gone: HashMap<_, _> =
-            old.sources().iter().map(|source| (name_of(source), source)).collect();
+            old.sources().iter().map(|source| (source.identity(), source)).collect();
         let (mut pairs, mut added) = (Vec::new(), Vec::new());
         for source in new.sources() {
-            match gone.remove(&name_of(source)) {
+            match gone.remove(&source.identity()) {
                 Some(former) => pairs.push((former, source)),
                 None => added.push(source),
             }
         }
-        let gone = old.sources().iter().filter(|source| gone.contains_key(&name_of(source)));
+        let gone = old.sources().iter().filter(|source| gone.contains_key(&source.identity()));
         let versions: HashMap<_, _> = gone.map(|source| (base_of(source), source)).collect();
         for source in &added {
             pairs.extend(versions.get(&base_of(source)).map(|former| (*former, *source)));
         }
 
-        let edits = parallel::map(pairs, |(old, new)| Edit::new(old, new));
+        let edits = parallel::map(pairs, |(old, new)| SourceEdit::new(old, new));
         let edits: HashMap<_, _> =
-            edits.into_iter().flatten().map(|edit| (name_of(edit.new), edit)).collect();
+            edits.into_iter().flatten().map(|edit| (edit.new.identity(), edit)).collect();
         let edited = edits.values().map(|edit| edit.new);
         let touched = edited.chain(added).chain(versions.into_values());
         Self { touched: touched.map(|source| base_name(source.name)).collect(), edits }
@@ -83,15 +76,15 @@ impl<'a> SourceChanges<'a> {
     }
 
     /// How `new` differs from `old`, if it is its successor and does.
-    pub fn edit(&self, old: &Source, new: &Source<'a>) -> Option<&Edit<'a>> {
-        self.edits.get(&name_of(new)).filter(|edit| edit.old.id == old.id)
+    pub fn edit(&self, old: &Source, new: &Source<'a>) -> Option<&SourceEdit<'a>> {
+        self.edits.get(&new.identity()).filter(|edit| edit.old.id == old.id)
     }
 
     /// What `consumer` reads of the edited sources.
     pub fn readings(&self, consumer: &Consumer<'a>) -> Vec<Reading<'a>> {
         let mut readings = Vec::new();
         for used in consumer.uses.iter().filter(|used| used.reference.restarts) {
-            let name = used.resolution.source().map(name_of);
+            let name = used.resolution.source().map(Source::identity);
             let Some(name) = name.filter(|name| self.edits.contains_key(name)) else { continue };
             match &used.reference.keys[..] {
                 [] => readings.push((name, None)),
@@ -106,7 +99,7 @@ impl<'a> SourceChanges<'a> {
         let read_sources: HashSet<_> = readings.iter().map(|(name, _)| name).collect();
         let mut unread = Vec::new();
         for source in self.edited_in_place() {
-            let (name, edit) = (name_of(source), &self.edits[&name_of(source)]);
+            let (name, edit) = (source.identity(), &self.edits[&source.identity()]);
             let mut keys: Vec<&str> = edit.keys.keys().copied().collect();
             keys.retain(|&key| !readings.contains(&(name, Some(key))));
             if readings.contains(&(name, None)) || keys.is_empty() && read_sources.contains(&name) {
@@ -128,7 +121,7 @@ impl<'a> SourceChanges<'a> {
     }
 }
 
-impl<'a> Edit<'a> {
+impl<'a> SourceEdit<'a> {
     /// `None` if the content is the same, or is not known.
     fn new(old: &'a Source<'a>, new: &'a Source<'a>) -> Option<Self> {
         let is_known = old.shows_content() && new.shows_content();
@@ -139,7 +132,7 @@ impl<'a> Edit<'a> {
         for key in old.payloads().chain(new.payloads()).flat_map(|payload| payload.keys()) {
             let (before, after) = (values(old, key), values(new, key));
             if before != after {
-                keys.insert(key, Change::of(!before.is_empty(), !after.is_empty()));
+                keys.insert(key, Alteration::of(!before.is_empty(), !after.is_empty()));
             }
         }
         Some(Self { old, new, keys })
@@ -149,7 +142,7 @@ impl<'a> Edit<'a> {
     pub fn causes(&self, keys: &[&str]) -> Vec<Cause> {
         let (kind, name) = (self.new.kind.as_str(), base_name(self.new.name));
         let of_source = |cause: Cause| cause.words("of").words(kind).name(name);
-        let cause = |(key, change): (&&str, &Change)| {
+        let cause = |(key, change): (&&str, &Alteration)| {
             of_source(Cause::new("key").name(key)).words(change.verb())
         };
         let read: Vec<_> = keys.iter().filter_map(|key| self.keys.get_key_value(*key)).collect();

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::cause::{Cause, Change};
+use super::cause::{Alteration, Cause};
 use super::config::{ConfigChange, Renaming};
 use super::fields::{self, Difference};
+use crate::graph::Consumer;
+use crate::kinds::Workload;
 use crate::krm::keys;
-use crate::references::Workload;
-use crate::transformers::config_checksum::Consumer;
-use crate::transformers::versioned::is_carvel;
+use crate::tools::kapp;
 use crate::yaml::{Path, Step};
 
 /// The differences in the fields that pods are made from.
@@ -21,7 +21,7 @@ pub fn differences<'a>(old: &Consumer<'a>, new: &Consumer<'a>) -> Vec<Difference
 
 fn roots<'a>(Consumer { object, workload, .. }: &Consumer<'a>) -> Vec<Path<'a>> {
     // The metadata of a bare Pod changes under it.
-    if is_carvel(object) || workload.pods.iter().any(|pod| pod.is_the_object()) {
+    if kapp::waits_for(object) || workload.pods.iter().any(|pod| pod.is_the_object()) {
         return vec![Path::of(&["spec"])];
     }
     // Of the fields that an operator makes pods from, the table knows only the images.
@@ -63,11 +63,11 @@ pub fn causes(
         }
     }
     match checksum {
-        Some(Change::Edited) if causes.is_empty() => causes.push(Cause::new(
+        Some(Alteration::Edited) if causes.is_empty() => causes.push(Cause::new(
             "its config checksum changed, but no key that it consumes did; \
              was it rendered with another config or secretKey?",
         )),
-        Some(Change::Edited) | None => {}
+        Some(Alteration::Edited) | None => {}
         Some(change) => causes.push(Cause::new("its config checksum").words(change.verb())),
     }
     causes

@@ -1,12 +1,11 @@
 //! What the API server and the controllers do about a changed pod template.
 
-use super::cause::Change;
-use super::defaults;
+use super::cause::Alteration;
 use super::fields::Difference;
 use super::template::container_of;
-use crate::krm::deployers;
-use crate::references::{Refusal, Rollout};
-use crate::transformers::config_checksum::Consumer;
+use crate::graph::Consumer;
+use crate::kinds::{Refusal, Rollout, defaults};
+use crate::tools::deployers;
 use crate::yaml::{Step, Value};
 
 pub const LATER_PODS: &str = "only pods that start later get the change";
@@ -97,14 +96,14 @@ fn is_one_of(difference: &Difference, depth: usize, keys: &[&str]) -> bool {
 /// The server keeps a copy of the name in a second field, which applying does not clear.
 fn only_drops_service_account(differences: &[Difference]) -> bool {
     let [difference] = differences else { return false };
-    difference.change == Change::Removed
+    difference.change == Alteration::Removed
         && difference.field.last().and_then(Step::as_key) == Some("serviceAccountName")
 }
 
 fn keeps_revision_name(old: &Consumer, new: &Consumer) -> bool {
     new.workload.pods.iter().any(|pod| {
         let former_name = old.object.root().at(&pod.root).get("metadata").get("name");
-        new.workload.refusal(new.object, pod) == Some(Refusal::NamedRevision)
+        new.workload.refusal(pod) == Some(Refusal::NamedRevision)
             && former_name.same_as(pod.metadata().get("name"))
     })
 }

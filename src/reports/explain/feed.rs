@@ -1,29 +1,32 @@
 //! One source of one workload.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::Detail;
-use crate::references::{Resolution, Source};
-use crate::transformers::config_checksum::{Exclusion, Use, consumed_keys};
+use crate::graph::{Exclusion, Resolution, Source, Use, consumed_keys};
 
 #[derive(Serialize)]
-pub struct Feed<'a> {
+pub struct Feed {
     pub kind: &'static str,
-    pub name: Cow<'a, str>,
+    pub name: String,
     /// Those that are consumed. For a whole source, all that it is known to have.
-    pub keys: Cow<'a, [Box<str>]>,
+    #[serde(serialize_with = "as_list")]
+    pub keys: Arc<[Box<str>]>,
     pub resolved: bool,
     #[serde(skip)]
-    pub namespace: Option<Cow<'a, str>>,
+    pub namespace: Option<String>,
     #[serde(skip)]
     pub is_whole: bool,
     #[serde(skip)]
     pub status: Status,
     #[serde(skip)]
-    pub mentions: Vec<Mention<'a>>,
+    pub fields: Vec<FeedField>,
+}
+
+fn as_list<S: Serializer>(keys: &[Box<str>], serializer: S) -> Result<S::Ok, S::Error> {
+    keys.serialize(serializer)
 }
 
 pub enum Status {
@@ -39,40 +42,33 @@ pub enum Status {
 }
 
 /// A field that names the source.
-pub struct Mention<'a> {
+pub struct FeedField {
     pub field: String,
     /// What it takes from the source.
-    pub keys: Cow<'a, str>,
+    pub keys: String,
 }
 
-impl<'a> Feed<'a> {
+impl Feed {
     /// `uses` all mean one source, and `namespace` is that of their workload.
-    pub fn new(uses: &[&Use<'a>], namespace: Option<&'a str>, detail: Detail) -> Option<Self> {
+    pub fn new(uses: &[&Use], namespace: Option<&str>) -> Option<Self> {
         let Use { reference, resolution, .. } = uses.first()?;
         let source = resolution.source();
-        let (name, namespace) = match source {
-            Some(source) => (source.name.into(), source.namespace.map(Cow::from)),
-            None => {
-                (reference.name.clone(), reference.namespace.clone().or(namespace.map(Cow::from)))
-            }
-        };
+        let namespace =
+            source.map_or(reference.namespace.as_deref().or(namespace), |source| source.namespace);
         let consumed = consumed_keys(uses);
         let is_whole = consumed.is_empty();
         Some(Self {
             kind: reference.kind.as_str(),
-            name,
+            name: uses.first()?.source_name().to_owned(),
             keys: match source.filter(|_| is_whole) {
-                Some(whole) => whole.keys().into(),
+                Some(whole) => whole.keys().clone(),
                 None => consumed.into_iter().map(Box::from).collect(),
             },
             resolved: source.is_some(),
-            namespace,
+            namespace: namespace.map(str::to_owned),
             is_whole,
             status: Status::of(uses.first()?, uses.iter().any(|used| !used.reference.optional)),
-            mentions: match detail {
-                Detail::Sources => Vec::new(),
-                Detail::Fields => uses.iter().map(|used| Mention::of(used)).collect(),
-            },
+            fields: uses.iter().map(|used| FeedField::of(used)).collect(),
         })
     }
 
@@ -102,19 +98,11 @@ impl Status {
     }
 }
 
-impl<'a> Mention<'a> {
-    fn of(used: &Use<'a>) -> Self {
-        let keys = match used.reference.keys[..] {
-            [] => "all keys".into(),
-            [key] => marked(key, used),
-            ref keys => {
-                keys.iter().map(|key| marked(key, used)).collect::<Vec<_>>().join(", ").into()
-            }
-        };
-        // Room for nearly any field, so that the text is not moved as it grows.
-        let mut field = String::with_capacity(80);
-        _ = write!(field, "{}", used.reference.field);
-        Self { field, keys }
+impl FeedField {
+    fn of(used: &Use) -> Self {
+        let keys = Vec::from_iter(used.reference.keys.iter().map(|key| marked(key, used)));
+        let keys = if keys.is_empty() { "all keys".to_owned() } else { keys.join(", ") };
+        Self { field: used.reference.field.to_string(), keys }
     }
 }
 

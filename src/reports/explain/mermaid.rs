@@ -8,10 +8,10 @@ use std::fmt::{self, Display, Formatter};
 
 use foldhash::HashMap;
 
+use super::Explanation;
 use super::feed::{Feed, Status};
-use super::{Explained, Explanation};
-use crate::reports::count;
-use crate::reports::markup::mermaid_label;
+use super::report::Explained;
+use crate::reports::markup::{count, mermaid_label};
 
 /// Without the wider wrapping, names are broken at their dashes.
 const PREAMBLE: &str = r#"flowchart LR
@@ -28,8 +28,8 @@ const COLOURS: [&str; 8] =
 
 struct Chart<'e> {
     /// Those that have a source.
-    workloads: Vec<&'e Explained<'e>>,
-    sources: Vec<&'e Feed<'e>>,
+    workloads: Vec<&'e Explained>,
+    sources: Vec<&'e Feed>,
     edges: Vec<Edge<'e>>,
     shows_namespaces: bool,
 }
@@ -37,17 +37,17 @@ struct Chart<'e> {
 struct Edge<'e> {
     source: usize,
     workload: usize,
-    feed: &'e Feed<'e>,
+    feed: &'e Feed,
 }
 
-impl Explanation<'_> {
+impl Explanation {
     pub fn to_mermaid(&self) -> String {
         Chart::new(&self.workloads).to_string()
     }
 }
 
 impl<'e> Chart<'e> {
-    fn new(all: &'e [Explained<'e>]) -> Self {
+    fn new(all: &'e [Explained]) -> Self {
         let workloads: Vec<_> =
             all.iter().filter(|workload| workload.sources.iter().any(Feed::is_read)).collect();
         let (mut sources, mut edges, mut numbers) = (Vec::new(), Vec::new(), HashMap::default());

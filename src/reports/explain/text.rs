@@ -4,17 +4,19 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::Style;
 
-use super::feed::{Feed, Mention, Status};
-use super::{Explained, Explanation};
+use super::Explanation;
+use super::feed::{Feed, FeedField, Status};
+use super::report::Explained;
 use crate::parallel;
-use crate::reports::markup::{BAD, BOLD, DIM, GOOD, NOTABLE, paint, printable};
+use crate::reports::markup::{BAD, BOLD, DIM, GOOD, NOTABLE, paint};
+use crate::reports::printable;
 
 /// How many keys of a whole source are named before the rest are only counted.
 const LISTED_KEYS: usize = 10;
 /// Fields line up after keys of up to this width.
 const MAX_KEYS_WIDTH: usize = 72;
 
-impl Explanation<'_> {
+impl Explanation {
     pub fn to_text(&self) -> String {
         if self.workloads.is_empty() {
             return "No workloads.\n".to_owned();
@@ -31,7 +33,7 @@ fn branches<T>(children: &[T]) -> impl Iterator<Item = (&'static str, &'static s
     })
 }
 
-impl Display for Explained<'_> {
+impl Display for Explained {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}  ", paint(BOLD, &self.object.to_string()))?;
         match (&self.skipped, &self.checksum) {
@@ -42,13 +44,13 @@ impl Display for Explained<'_> {
         for (line, margin, feed) in branches(&self.sources) {
             f.write_str(line)?;
             feed.write_heading(f)?;
-            feed.write_mentions(margin, f)?;
+            feed.write_fields(margin, f)?;
         }
         Ok(())
     }
 }
 
-impl Feed<'_> {
+impl Feed {
     fn write_heading(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let style = self.status.style();
         write!(f, "{style}{} {}{style:#}", self.kind, printable(&self.name))?;
@@ -59,10 +61,10 @@ impl Feed<'_> {
         writeln!(f)
     }
 
-    fn write_mentions(&self, margin: &str, f: &mut Formatter<'_>) -> fmt::Result {
-        let widths = self.mentions.iter().map(|mention| mention.keys.len());
+    fn write_fields(&self, margin: &str, f: &mut Formatter<'_>) -> fmt::Result {
+        let widths = self.fields.iter().map(|mention| mention.keys.len());
         let width = widths.filter(|&width| width <= MAX_KEYS_WIDTH).max().unwrap_or_default();
-        for (line, _, Mention { keys, field }) in branches(&self.mentions) {
+        for (line, _, FeedField { keys, field }) in branches(&self.fields) {
             writeln!(f, "{margin}{line}{:width$}  {}", printable(keys), paint(DIM, field))?;
         }
         Ok(())

@@ -4,34 +4,46 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use crate::krm::{Diagnostic, Object, host, keys};
-use crate::transformers::Context;
-use crate::transformers::ownership::{Identity, TrackingId};
+use crate::graph::Model;
+use crate::krm::{Code, Diagnostic, Identity, Object, Selection, TrackingId, keys};
+use crate::tools::kustomize;
 use crate::yaml::Path;
+
+/// The owner that the config writes, and the objects that it writes it on.
+pub type ConfiguredOwner<'a> = Option<(&'a str, Selection<'a>)>;
 
 #[derive(Default)]
 pub struct Current<'a> {
     owner: &'a str,
+    configured: ConfiguredOwner<'a>,
     /// Where the owner's objects are.
     namespaces: HashSet<&'a str>,
     /// Each object with its namespace, and without.
-    objects: HashSet<Identity<'a>>,
+    objects: HashSet<Identity<&'a str>>,
     /// Objects that kustomize has yet to put a suffix on.
-    unfinished: HashSet<Identity<'a>>,
+    unfinished: HashSet<Identity<&'a str>>,
     checksums: HashSet<&'a str>,
 }
 
 impl<'a> Current<'a> {
-    pub fn new(context: &Context<'a>, live: &[Object]) -> Result<Self, Diagnostic> {
-        if context.build.is_narrowed() {
-            return Err(Diagnostic::error(
-                "kpt's selectors hide part of the build, which would look stale; pass all of it",
+    pub fn new(
+        model: &Model<'a>,
+        configured: ConfiguredOwner<'a>,
+        live: &[Object],
+    ) -> Result<Self, Diagnostic> {
+        if model.build.is_narrowed() {
+            return Err(Diagnostic::new(
+                Code::PartialBuild,
+                "kpt's selectors hide part of the build, which would look stale",
+                "pass all of it",
             ));
         }
-        let objects: Vec<_> = context.objects().iter().filter(|it| it.is_deployed()).collect();
+        let objects: Vec<_> = model.deployed().collect();
         if objects.is_empty() {
-            return Err(Diagnostic::error(
-                "the build is empty, so everything would look stale; pipe the rendered manifests in",
+            return Err(Diagnostic::new(
+                Code::NoObjects,
+                "the build is empty, so everything would look stale",
+                "pipe the rendered manifests in",
             ));
         }
         // The cluster knows the scope of custom kinds whose CRD is not in the build.
@@ -41,31 +53,41 @@ impl<'a> Current<'a> {
             .map(|object| (object.group(), object.kind()))
             .collect();
 
-        let mut current = Self { owner: owner_of(&objects, context)?, ..Self::default() };
+        let mut current = Self {
+            owner: owner_of(&objects, configured.map(|(owner, _)| owner))?,
+            configured,
+            ..Self::default()
+        };
         for object in objects {
-            let identity = Identity::of(object, context.table);
+            let identity = model.table.identity_of(object);
             if cluster_scoped.contains(&(identity.group, identity.kind)) {
-                current.add(object, identity.without_namespace(), context);
-            } else if identity.namespace.is_some() || context.table.is_cluster_scoped(object) {
-                current.add(object, identity, context);
+                current.add(object, identity.without_namespace(), model);
+            } else if identity.namespace.is_some() || model.table.is_cluster_scoped(object) {
+                current.add(object, identity, model);
             } else {
-                let message = "its namespace is unknown, so it could be any live object; \
-                               state it, or pass `namespace=NAME`";
-                return Err(Diagnostic::error(message).about(object, &Path::default()));
+                let cause = "its namespace is unknown, so it could be any live object";
+                return Err(Diagnostic::new(
+                    Code::UnknownNamespace,
+                    cause,
+                    "state it, or pass `namespace=NAME`",
+                )
+                .about(object, &Path::default()));
             }
         }
         Ok(current)
     }
 
-    fn add(&mut self, object: &'a Object<'a>, identity: Identity<'a>, context: &Context) {
+    fn add(&mut self, object: &'a Object<'a>, identity: Identity<&'a str>, model: &Model) {
         // `versioned` may have renamed it just now, and the input may be what was applied.
         let as_written = Identity { name: object.written_name(), ..identity };
         self.objects.extend([identity, identity.without_namespace(), as_written]);
-        if host::awaits_hash_suffix(object) {
+        if kustomize::awaits_hash_suffix(object) {
             self.unfinished.insert(identity);
         }
         self.checksums.extend(object.annotation(keys::BUILD_CHECKSUM));
-        let owner = object.annotation(keys::OWNER).or_else(|| configured_owner(object, context));
+        let configured =
+            self.configured.filter(|&(_, selection)| model.is_selected(object, selection));
+        let owner = object.annotation(keys::OWNER).or(configured.map(|(owner, _)| owner));
         if owner == Some(self.owner) {
             self.namespaces.extend(identity.namespace);
         }
@@ -74,7 +96,7 @@ impl<'a> Current<'a> {
     /// Whether `live` was applied from an earlier build of ours, and is not in this one.
     pub fn has_dropped(&self, live: &Object) -> bool {
         let Some(id) = TrackingId::on(live) else { return false };
-        let identity = Identity::as_stated(live);
+        let identity = live.identity();
         // An id without a namespace would also fit a copy in another namespace.
         let sought = match id.identity.namespace {
             Some(_) => identity,
@@ -94,18 +116,15 @@ impl<'a> Current<'a> {
     }
 }
 
-/// The owner that the config would write on `object`.
-fn configured_owner<'a>(object: &Object, context: &Context<'a>) -> Option<&'a str> {
-    let ownership = context.spec.ownership.settings()?;
-    ownership.owner.as_deref().filter(|_| context.is_selected(object, ownership.selection()))
-}
-
 /// The one owner that this build speaks for. One manifest copied from another team, with their
 /// marks on it, must not make all their other objects look stale.
-fn owner_of<'a>(objects: &[&'a Object], context: &Context<'a>) -> Result<&'a str, Diagnostic> {
+fn owner_of<'a>(
+    objects: &[&'a Object],
+    configured: Option<&'a str>,
+) -> Result<&'a str, Diagnostic> {
     let written: BTreeSet<_> = objects.iter().filter_map(|it| it.annotation(keys::OWNER)).collect();
     let written = Vec::from_iter(written);
-    let configured = context.spec.ownership.settings().and_then(|it| it.owner.as_deref());
+
     let cause = match (configured, &written[..]) {
         (Some(owner), _) if written.is_empty() || written.contains(&owner) => return Ok(owner),
         (None, &[owner]) => return Ok(owner),
@@ -119,5 +138,5 @@ fn owner_of<'a>(objects: &[&'a Object], context: &Context<'a>) -> Result<&'a str
             others.join(", ")
         ),
     };
-    Err(Diagnostic::error(cause))
+    Err(Diagnostic::from_error(Code::UnknownOwner, cause))
 }

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::krm::{Build, Diagnostic, Object};
+use crate::krm::{Build, Code, Diagnostic, Object};
 use crate::yaml::Value;
 
-pub fn check_dump(live: &Build) -> Result<(), Diagnostic> {
+pub fn checked_dump(live: Build) -> Result<Build, Diagnostic> {
     if live.documents().next().is_none() {
         return Err(refusal(Value::default(), "the dump is empty"));
     }
@@ -15,7 +15,7 @@ pub fn check_dump(live: &Build) -> Result<(), Diagnostic> {
         check_document(document, live.text(), is_of_manifests)
             .map_err(|cause| refusal(document, cause))?;
     }
-    check_objects(&live.objects)
+    check_objects(&live.objects).map(|()| live)
 }
 
 fn has_uid(document: Value) -> bool {
@@ -61,8 +61,6 @@ fn check_objects(objects: &[Object]) -> Result<(), Diagnostic> {
 }
 
 fn refusal(place: Value, cause: &str) -> Diagnostic {
-    let line = place.line().unwrap_or(1);
-    Diagnostic::error(format_args!(
-        "line {line}: {cause}; dump it again with `kubectl get -o yaml`"
-    ))
+    Diagnostic::new(Code::InvalidDump, cause, "dump it again with `kubectl get -o yaml`")
+        .at_line(place)
 }

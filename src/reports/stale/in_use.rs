@@ -6,34 +6,32 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use crate::graph::{Dependency, Graph, Model, Source, dependencies};
+use crate::kinds::{CRD, Table, defined_kind};
 use crate::krm::{Diagnostic, Object};
 use crate::parallel;
-use crate::references::{Graph, Table};
-use crate::transformers::Context;
-use crate::transformers::ownership::{Dependency, dependencies};
-
-const CRD: &str = "CustomResourceDefinition";
+use crate::yaml::Value;
 
 /// Those of `dropped` that are in use, by their position there, each with one of its users.
 pub fn users_of<'a>(
     dropped: &[&'a Object<'a>],
     others: &[&'a Object<'a>],
-    context: &Context<'a>,
+    model: &Model<'a>,
 ) -> Result<BTreeMap<usize, &'a Object<'a>>, Diagnostic> {
     let mut in_use = BTreeMap::new();
     if dropped.is_empty() {
         return Ok(in_use);
     }
-    let (table, graph) = (context.table, context.graph()?);
+    let (table, graph) = (model.table, model.graph()?);
     let mut providers: HashMap<Dependency, Vec<usize>> = HashMap::default();
     for (position, object) in dropped.iter().enumerate() {
-        for provided in provided_by(object, table)? {
+        for provided in provided_by(object, table) {
             providers.entry(provided).or_default().push(position);
         }
     }
 
     let live = others.iter().copied().filter(|object| !is_history(object));
-    let built = context.objects().iter().filter(|object| object.is_deployed());
+    let built = model.deployed();
     let mut users: Vec<_> = live.chain(built).collect();
     // What is kept for a user may need more in turn.
     while !users.is_empty() {
@@ -55,19 +53,16 @@ pub fn users_of<'a>(
 }
 
 /// What goes when `object` is deleted: itself, and any Secret that it stands in for.
-fn provided_by<'a>(
-    object: &'a Object<'a>,
-    table: &'a Table,
-) -> Result<Vec<Dependency<'a>>, Diagnostic> {
-    let spec = object.root().get("spec");
-    let itself = match spec.get("names").get("kind").text().filter(|_| object.kind() == CRD) {
-        Some(kind) => definition(spec.get("group").text().unwrap_or_default(), kind),
-        None => Dependency::new(object.kind(), object.namespace(), object.name()),
+fn provided_by<'a>(object: &'a Object<'a>, table: &'a Table) -> Vec<Dependency<'a>> {
+    let itself = match defined_kind(object) {
+        Some((group, kind)) => definition(group, kind),
+        None => Dependency::named(object.kind(), object.namespace(), object.name()),
     };
-    let graph = Graph::new(table, std::slice::from_ref(object))?;
-    let sources = graph.sources().iter();
-    let sources = sources.map(|it| Dependency::new(it.kind.as_str(), it.namespace, it.name));
-    Ok(sources.chain([itself]).collect())
+    let sources = Source::all_of(table, 0, object).into_iter();
+    sources
+        .map(|it| Dependency::named(it.kind.as_str(), it.namespace, it.name))
+        .chain([itself])
+        .collect()
 }
 
 fn needed_by<'a>(
@@ -78,7 +73,7 @@ fn needed_by<'a>(
     let mut needed = dependencies(user, table, graph)?;
     needed.push(definition(user.group(), user.kind()));
     if let Some(namespace) = table.namespace_of(user).filter(|_| !is_in_every_namespace(user)) {
-        needed.push(Dependency::new("Namespace", None, namespace));
+        needed.push(Dependency::named("Namespace", None, namespace));
     }
     Ok(needed)
 }
@@ -90,14 +85,22 @@ fn is_in_every_namespace(object: &Object) -> bool {
 
 /// A CRD as its custom resources know it. They do not know the plural in its name.
 fn definition<'a>(group: &'a str, kind: &'a str) -> Dependency<'a> {
-    Dependency::new(CRD, Some(group), kind)
+    Dependency::named(CRD, Some(group), kind)
 }
 
 /// What a controller made from a template that may since have changed, and that runs nothing.
 fn is_history(object: &Object) -> bool {
-    super::has_controller(object)
+    has_controller(object)
         && match object.kind() {
             "Pod" => object.root().get("status").get("phase").text() != Some("Running"),
             kind => ["ReplicaSet", "ReplicationController", "Job"].contains(&kind),
         }
+}
+
+pub fn owner_references<'a>(object: &'a Object) -> impl Iterator<Item = Value<'a>> {
+    object.metadata().get("ownerReferences").elements()
+}
+
+pub fn has_controller(object: &Object) -> bool {
+    owner_references(object).any(|owner| owner.get("controller").is_true())
 }

@@ -1,9 +1,9 @@
 //! Which tag a digest goes by.
 
 use super::history::History;
-use super::image::{Image, digest_of};
 use super::lock::Locks;
 use super::pin::{self, By, Settled};
+use crate::krm::{Image, digest_of};
 
 /// All that can tie a tag to a digest in one object.
 pub struct Evidence<'a> {

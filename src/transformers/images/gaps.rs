@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::krm::Diagnostic;
+use crate::krm::{Code, Diagnostic};
 
 /// How many images a warning names before it only counts them.
 const LISTED: usize = 10;
@@ -15,16 +15,22 @@ pub enum Gap {
 }
 
 impl Gap {
-    fn describe(self, images: &str) -> String {
+    fn warning(self, images: &str) -> Diagnostic {
         match self {
-            Self::TagUnknown => format!(
-                "no tag is known for {images}; give a lock in `images.locks`, or set kustomize's \
-                 `newTag` beside `digest`"
+            Self::TagUnknown => Diagnostic::new(
+                Code::TagUnknown,
+                format_args!("images: no tag is known for {images}"),
+                "give a lock in `images.locks`, or set kustomize's `newTag` beside `digest`",
             ),
-            Self::NotLocked => format!("no lock pins {images}; add an entry to a lock"),
-            Self::NoLongerLocked => format!(
-                "no lock has {images} any more; put the reference that the lock pins back in the \
-                 manifest"
+            Self::NotLocked => Diagnostic::new(
+                Code::NotLocked,
+                format_args!("images: no lock pins {images}"),
+                "add an entry to a lock",
+            ),
+            Self::NoLongerLocked => Diagnostic::new(
+                Code::NoLongerLocked,
+                format_args!("images: no lock has {images} any more"),
+                "put the reference that the lock pins back in the manifest",
             ),
         }
     }
@@ -36,10 +42,7 @@ pub fn warnings(gaps: impl IntoIterator<Item = (Gap, String)>) -> Vec<Diagnostic
     for (gap, image) in gaps {
         images.entry(gap).or_default().insert(image);
     }
-    let warning = |(gap, images): (Gap, _)| {
-        Diagnostic::warning(format_args!("images: {}", gap.describe(&list(images))))
-    };
-    images.into_iter().map(warning).collect()
+    images.into_iter().map(|(gap, images)| gap.warning(&list(images))).collect()
 }
 
 fn list(images: BTreeSet<String>) -> String {

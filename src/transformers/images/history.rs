@@ -5,26 +5,24 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::image::digest_of;
-use super::origins::{Origin, tags_in};
-use crate::krm::Object;
-use crate::{config, yaml};
-
-const KPT_LIST_STYLE: &str = "internal.config.kubernetes.io/seqindent";
+use super::origins::{ImageOrigin, tags_in};
+use crate::krm::{Object, digest_of};
+use crate::tools::kpt;
+use crate::{decode, yaml};
 
 /// One account of an image. Two tags of one digest give two.
 #[derive(Clone, PartialEq, Deserialize)]
-pub struct Entry {
+pub struct Account {
     #[serde(default, alias = "Metas")]
-    pub origins: Vec<Origin>,
+    pub origins: Vec<ImageOrigin>,
     #[serde(alias = "URL")]
     pub url: String,
 }
 
-impl Entry {
+impl Account {
     /// Whether a lock put the image at this very url.
     pub fn is_from_lock(&self) -> bool {
-        self.origins.contains(&Origin::preresolved(&self.url))
+        self.origins.contains(&ImageOrigin::preresolved(&self.url))
     }
 
     /// Each `repository:tag` that this ties to the image.
@@ -39,18 +37,18 @@ impl Entry {
 
 /// The value of the annotation, in kbld's order: by url, and otherwise as the entries come.
 #[derive(Default)]
-pub struct History(BTreeMap<String, Vec<Entry>>);
+pub struct History(BTreeMap<String, Vec<Account>>);
 
 impl History {
     /// Anything unreadable is no history. kbld itself overwrites it unseen.
     pub fn read(annotation: &str) -> Self {
         let mut history = Self::default();
-        history.extend(config::read_text::<Vec<Entry>>(annotation).unwrap_or_default());
+        history.extend(decode::read_text::<Vec<Account>>(annotation).unwrap_or_default());
         history
     }
 
     /// Adds the entries that say something, each once.
-    pub fn extend(&mut self, entries: impl IntoIterator<Item = Entry>) {
+    pub fn extend(&mut self, entries: impl IntoIterator<Item = Account>) {
         for entry in entries.into_iter().filter(|entry| !entry.origins.is_empty()) {
             let same_url = self.0.entry(entry.url.clone()).or_default();
             if !same_url.contains(&entry) {
@@ -59,17 +57,17 @@ impl History {
         }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &Account> {
         self.0.values().flatten()
     }
 
     /// The entries for this very reference.
-    pub fn at(&self, image: &str) -> &[Entry] {
+    pub fn at(&self, image: &str) -> &[Account] {
         self.0.get(image).map(Vec::as_slice).unwrap_or_default()
     }
 
     /// The entries for this reference, or else for its digest under other names.
-    pub fn of(&self, image: &str) -> Vec<&Entry> {
+    pub fn of(&self, image: &str) -> Vec<&Account> {
         match (self.at(image), digest_of(image)) {
             ([], Some(digest)) => {
                 self.entries().filter(|entry| digest_of(&entry.url) == Some(digest)).collect()
@@ -80,7 +78,7 @@ impl History {
 
     /// Whether a lock put `image` where it is.
     pub fn is_from_lock(&self, image: &str) -> bool {
-        self.at(image).iter().any(Entry::is_from_lock)
+        self.at(image).iter().any(Account::is_from_lock)
     }
 
     /// Whether both have the same entries, in any order.
@@ -93,8 +91,8 @@ impl History {
     pub fn to_annotation(&self, object: &Object) -> Option<String> {
         // kpt indents all lists of a file like the first one it sees, even inside a string. With
         // kbld's order of keys that one looks indented, and the next render would reformat the file.
-        let is_compact = object.host_annotation(KPT_LIST_STYLE) == Some("compact");
-        let entries = self.entries().map(|Entry { origins, url }| {
+        let is_compact = kpt::has_compact_lists(object);
+        let entries = self.entries().map(|Account { origins, url }| {
             if is_compact {
                 json!({"url": url, "origins": origins})
             } else {

@@ -6,10 +6,10 @@ use foldhash::HashMap;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::image::{Image, digest_of};
-use super::origins::{Origin, tags_in};
+use super::origins::{ImageOrigin, tags_in};
 use super::search::{Search, SearchRule};
-use crate::config;
+use crate::decode;
+use crate::krm::{Image, digest_of};
 use crate::yaml::{self, Value};
 
 const ID: &str = "kbld.carvel.dev/id";
@@ -21,7 +21,7 @@ const KBLD_KINDS: [&str; 5] =
 pub struct Locked {
     /// What references are replaced with.
     pub image: String,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<ImageOrigin>,
     /// Each `repository:tag` that the entry ties to its digest, the best attested first.
     pub tags: Vec<String>,
     /// Whether an earlier entry matches the same references, so that this one pins nothing.
@@ -30,7 +30,7 @@ pub struct Locked {
 
 impl Locked {
     /// `names` are the references that the entry has for `image`.
-    fn new(image: String, origins: Vec<Origin>, names: [&str; 2]) -> Self {
+    fn new(image: String, origins: Vec<ImageOrigin>, names: [&str; 2]) -> Self {
         let is_this_image = |name: &Image| name.digest.is_none_or(|d| digest_of(&image) == Some(d));
         let named = names.into_iter().filter_map(Image::parse).filter(is_this_image);
         let mut tags = tags_in(&origins, &image);
@@ -44,7 +44,7 @@ impl Locked {
 }
 
 /// The references that an entry replaces.
-enum Key<'a> {
+enum LockKey<'a> {
     Id(&'a str),
     Repository(&'a str),
 }
@@ -101,11 +101,11 @@ struct Override {
     image_repo: String,
     new_image: String,
     preresolved: bool,
-    origins: Vec<Origin>,
+    origins: Vec<ImageOrigin>,
 }
 
 fn read<T: DeserializeOwned>(document: Value) -> Result<T, String> {
-    config::read(document, &[]).map_err(|error| error.to_string())
+    decode::read(document, &[]).map_err(|error| error.to_string())
 }
 
 /// Reading. Each error is a cause with its fix.
@@ -160,9 +160,12 @@ impl Locks {
                 "the annotation {ID} is missing; set it to the reference that this entry pins"
             ));
         }
-        let origins: Option<Vec<Origin>> = config::read_text(annotation(ORIGINS))
+        let origins: Option<Vec<ImageOrigin>> = decode::read_text(annotation(ORIGINS))
             .map_err(|error| format!("{ORIGINS}: {error}"))?;
-        self.push(Key::Id(id), Locked::new(image, origins.unwrap_or_default(), [id, &entry.image]))
+        self.push(
+            LockKey::Id(id),
+            Locked::new(image, origins.unwrap_or_default(), [id, &entry.image]),
+        )
     }
 
     fn add_override(&mut self, entry: Override) -> Result<(), String> {
@@ -178,18 +181,18 @@ impl Locks {
             // kbld would ask a registry.
             return Ok(());
         };
-        let key = if id.is_empty() { Key::Repository(&image_repo) } else { Key::Id(&id) };
+        let key = if id.is_empty() { LockKey::Repository(&image_repo) } else { LockKey::Id(&id) };
         self.push(key, Locked::new(image, origins, [&new_image, &id]))
     }
 
-    fn push(&mut self, key: Key, mut entry: Locked) -> Result<(), String> {
+    fn push(&mut self, key: LockKey, mut entry: Locked) -> Result<(), String> {
         if self.pins && !Image::parse(&entry.image).is_some_and(Image::has_sound_digest) {
             return Err(format!("no cluster could pull {:?}; correct the reference", entry.image));
         }
         let index = self.entries.len();
         let first = match key {
-            Key::Id(id) => self.by_id.entry(id.to_owned()),
-            Key::Repository(repository) => self.by_repository.entry(repository.to_owned()),
+            LockKey::Id(id) => self.by_id.entry(id.to_owned()),
+            LockKey::Repository(repository) => self.by_repository.entry(repository.to_owned()),
         };
         entry.is_shadowed = *first.or_insert(index) != index;
         for tag in entry.tags.iter().filter(|_| !entry.is_shadowed) {

@@ -2,10 +2,13 @@
 
 use std::fmt::Display;
 
+use super::Images;
 use super::lock::Locks;
-use crate::config::{Images, Lock};
-use crate::digest::Payload;
-use crate::krm::{Diagnostic, Object, host};
+use super::settings::LockPlace;
+use crate::graph::digest::Payload;
+use crate::kinds::SourceKind;
+use crate::krm::{Code, Diagnostic, Object};
+use crate::tools::kustomize;
 use crate::transformers::Context;
 use crate::yaml::Path;
 
@@ -15,14 +18,19 @@ pub fn load(settings: &Images, context: &Context) -> Result<Locks, Diagnostic> {
     locks.may_be_hidden = context.build.is_narrowed();
     for (index, lock) in settings.locks.iter().enumerate() {
         match &lock.0 {
-            Lock::Inline(text) => locks
+            LockPlace::Inline(text) => locks
                 .add_text(text)
                 .map_err(|cause| invalid(format_args!("locks[{index}]"), cause))?,
-            Lock::Path(path) => {
-                let text = context.outside.lock_files.get(path).map_or("", String::as_str);
-                locks.add_text(text).map_err(|cause| invalid(path.display(), cause))?;
+            LockPlace::Path(path) => {
+                let bytes = context.environment.read(path).map_err(|cause| {
+                    let fix = "a container sees no files, so there use `{configMap: NAME}`";
+                    invalid(path.display(), format_args!("cannot read it: {cause}; {fix}"))
+                })?;
+                locks
+                    .add_text(&String::from_utf8_lossy(&bytes))
+                    .map_err(|cause| invalid(path.display(), cause))?;
             }
-            Lock::ConfigMap(name) => add_config_map(&mut locks, name, context)?,
+            LockPlace::ConfigMap(name) => add_config_map(&mut locks, name, context)?,
         }
     }
     for object in context.objects().iter().filter(|object| !object.is_deployed()) {
@@ -32,16 +40,18 @@ pub fn load(settings: &Images, context: &Context) -> Result<Locks, Diagnostic> {
         })?;
     }
     // There was a lock to pin with, so the host has taken it out of the output that is checked.
-    locks.may_be_hidden |= context.spec.check && settings.pin && locks.is_empty();
+    locks.may_be_hidden |= context.is_check && settings.pin && locks.is_empty();
     Ok(locks)
 }
 
 fn add_config_map(locks: &mut Locks, name: &str, context: &Context) -> Result<(), Diagnostic> {
-    let is_named = |object: &&Object| object.is("", "ConfigMap") && host::answers_to(object, name);
+    let is_named = |object: &&Object| {
+        SourceKind::ConfigMap.is_kind_of(object) && kustomize::answers_to(object, name)
+    };
     let found: Vec<&Object> = context.objects().iter().filter(is_named).collect();
     if found.is_empty() {
         // Hosts leave a local-config ConfigMap out of the output that `check` is run on.
-        locks.may_be_hidden |= context.spec.check;
+        locks.may_be_hidden |= context.is_check;
         if !locks.may_be_hidden {
             let cause = "it is not in the input; add it, marked as local-config";
             return Err(invalid(format_args!("in ConfigMap {name}"), cause));
@@ -58,5 +68,5 @@ fn add_config_map(locks: &mut Locks, name: &str, context: &Context) -> Result<()
 }
 
 fn invalid(lock: impl Display, cause: impl Display) -> Diagnostic {
-    Diagnostic::error(format_args!("images: lock {lock}: {cause}"))
+    Diagnostic::from_error(Code::InvalidLock, format_args!("images: lock {lock}: {cause}"))
 }

@@ -6,13 +6,13 @@
 mod choice;
 mod gaps;
 mod history;
-mod image;
 mod lock;
 mod lock_sources;
 mod origins;
 mod pin;
 mod record;
 mod search;
+mod settings;
 mod tags;
 
 use std::collections::BTreeMap;
@@ -20,39 +20,34 @@ use std::collections::BTreeMap;
 use self::choice::Evidence;
 use self::gaps::Gap;
 use self::history::History;
-pub use self::image::Image;
-use self::image::digest_of;
 use self::lock::Locks;
 use self::pin::{By, Settled};
-use self::tags::{Slot, Tags};
+use self::record::Occurrence;
+pub use self::settings::Images;
+use self::tags::{TagSlot, Tags};
 use super::{Context, Draft, Outcome, Transformer};
-use crate::config::{Images, Switch};
-use crate::krm::{Diagnostic, Object, keys};
-use crate::references::{Container, Workload};
+use crate::kinds::{Container, SourceKind, Workload};
+use crate::krm::{Diagnostic, Image, Object, digest_of, keys};
 use crate::yaml::Path;
 
 impl Transformer for Images {
+    fn reads(&self) -> &'static [&'static str] {
+        if self.pin { &[keys::KBLD_IMAGES, keys::IMAGE_PREFIX] } else { &[] }
+    }
+
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
         let locks = lock_sources::load(self, context)?;
-        // Whoever did not ask for `images` should not be nagged about it.
-        let warns = matches!(context.spec.images, Switch::On(_));
+
         let (outcome, gaps) = context.edit_and_gather(self.selection(), |draft| {
             let object = draft.object;
             let workload = context.table.workload(object);
             let editor = Editor { settings: self, locks: &locks, object, workload: &workload };
-            Ok(editor.edit(draft).into_iter().filter(|_| warns))
+            Ok(editor.edit(draft))
         })?;
+        // Whoever did not ask for `images` should not be nagged about it.
+        let gaps = gaps.into_iter().flatten().filter(|_| !context.is_default);
         Ok(Outcome { diagnostics: gaps::warnings(gaps), ..outcome })
     }
-}
-
-/// One place where an object has an image.
-struct Use<'a> {
-    settled: Settled<'a>,
-    /// `None` outside a container.
-    slot: Option<Slot<'a>>,
-    /// The tags in that slot.
-    written: Vec<&'a str>,
 }
 
 /// The work on one object.
@@ -78,19 +73,19 @@ impl<'a> Editor<'a> {
     }
 
     fn is_secret(&self) -> bool {
-        self.object.is("", "Secret")
+        SourceKind::Secret.is_kind_of(self.object)
     }
 
     /// The use of an image that stays as it is.
-    fn found(&self, image: &str, container: Option<&Container>) -> Use<'a> {
-        let slot = container.and_then(|container| Slot::of(container, self.workload));
+    fn found(&self, image: &str, container: Option<&Container>) -> Occurrence<'a> {
+        let slot = container.and_then(|container| TagSlot::of(container, self.workload));
         let written = slot.as_ref().map(|slot| slot.written(self.object, self.workload));
         let settled = Settled::unchanged(image, By::Unknown);
-        Use { settled, slot, written: written.unwrap_or_default() }
+        Occurrence { settled, slot, written: written.unwrap_or_default() }
     }
 
     /// The containers that are to get a tag. Most objects have none, and so cost nothing more.
-    fn containers(&self) -> Vec<Use<'a>> {
+    fn containers(&self) -> Vec<Occurrence<'a>> {
         let containers = self.workload.containers.iter();
         containers
             .filter(|container| self.settings.all || digest_of(container.image).is_some())
@@ -99,7 +94,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Replaces each image that the search finds, in a container or not.
-    fn pin(&self, draft: &mut Draft, before: &History) -> Vec<Use<'a>> {
+    fn pin(&self, draft: &mut Draft, before: &History) -> Vec<Occurrence<'a>> {
         let containers: BTreeMap<&Path, &Container> =
             self.workload.containers.iter().map(|each| (&each.image_field, each)).collect();
         let mut unvisited = containers.clone();
@@ -126,7 +121,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Brings `kbld.k14s.io/images` up to date, and returns what it then says.
-    fn record(&self, draft: &mut Draft, uses: &[Use], before: &History) -> History {
+    fn record(&self, draft: &mut Draft, uses: &[Occurrence], before: &History) -> History {
         let after = record::updated(before, uses, self.locks, self.object.root());
         if !after.is_same_as(before) {
             match after.to_annotation(self.object) {
@@ -138,9 +133,14 @@ impl<'a> Editor<'a> {
     }
 
     /// Gives each container its tag, and returns the images that something is missing for.
-    fn tag(&self, draft: &mut Draft, uses: &[Use<'a>], evidence: &Evidence) -> Vec<(Gap, String)> {
+    fn tag(
+        &self,
+        draft: &mut Draft,
+        uses: &[Occurrence<'a>],
+        evidence: &Evidence,
+    ) -> Vec<(Gap, String)> {
         let (mut tags, mut gaps) = (Tags::default(), Vec::new());
-        for Use { settled, slot, written } in uses {
+        for Occurrence { settled, slot, written } in uses {
             let (Some(slot), Some(image)) = (slot, Image::parse(&settled.image)) else { continue };
             if image.digest.is_some() {
                 let found = evidence.tags(settled, written);

@@ -3,17 +3,17 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::image::Image;
-use crate::transformers::origin::without_credentials;
+use crate::krm::Image;
+use crate::krm::url::without_credentials;
 
 type Fields = Map<String, Value>;
 
 /// One step, reduced to what kbld would write of it: `{type: {field: value}}`.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(from = "Fields")]
-pub struct Origin(Fields);
+pub struct ImageOrigin(Fields);
 
-impl Origin {
+impl ImageOrigin {
     /// Says that a lock led to `url`.
     pub fn preresolved(url: &str) -> Self {
         Self(Fields::from_iter([("preresolved".to_owned(), json!({"url": url}))]))
@@ -49,7 +49,7 @@ impl Origin {
 }
 
 /// Each `repository:tag` that `origins` tie to the image that is now at `url`.
-pub fn tags_in(origins: &[Origin], url: &str) -> Vec<String> {
+pub fn tags_in(origins: &[ImageOrigin], url: &str) -> Vec<String> {
     // A relocation copies no tags, so pushed ones belong to the image's first known place.
     let first_place = origins.iter().find_map(|origin| origin.url("preresolved"));
     let pushed_to = first_place.or_else(|| Image::parse(url));
@@ -63,7 +63,7 @@ pub fn tags_in(origins: &[Origin], url: &str) -> Vec<String> {
     tags
 }
 
-impl From<Fields> for Origin {
+impl From<Fields> for ImageOrigin {
     fn from(written: Fields) -> Self {
         // Up to kbld 0.30 an origin was flat and capitalised, with `Type` among its fields.
         if let Some(old_type) = written.get("Type").and_then(Value::as_str) {

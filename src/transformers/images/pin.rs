@@ -1,8 +1,8 @@
 //! What the locks make of one image reference.
 
-use super::history::{Entry, History};
-use super::image::{Image, digest_of};
+use super::history::{Account, History};
 use super::lock::{Locked, Locks};
+use crate::krm::{Image, digest_of};
 
 /// A reference, once the locks have had their say.
 pub struct Settled<'a> {
@@ -121,6 +121,6 @@ pub fn moved<'a>(
 }
 
 /// A lock without origins leaves no tag in the history, only on the container.
-fn is_untagged_pin(entry: &Entry) -> bool {
+fn is_untagged_pin(entry: &Account) -> bool {
     entry.is_from_lock() && entry.tags().is_empty()
 }

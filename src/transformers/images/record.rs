@@ -2,19 +2,27 @@
 
 use foldhash::HashSet;
 
-use super::Use;
-use super::history::{Entry, History};
-use super::image::{Image, digest_of};
+use super::history::{Account, History};
 use super::lock::{Locked, Locks};
-use super::origins::Origin;
+use super::origins::ImageOrigin;
 use super::pin::{By, Settled};
-use crate::krm::keys;
+use super::tags::TagSlot;
+use crate::krm::{Image, digest_of, keys};
 use crate::yaml::{Step, Value};
 
+/// One place where an object has an image.
+pub struct Occurrence<'a> {
+    pub settled: Settled<'a>,
+    /// `None` outside a container.
+    pub slot: Option<TagSlot<'a>>,
+    /// The tags in that slot.
+    pub written: Vec<&'a str>,
+}
+
 /// The history of `object`, once its `uses` are settled.
-pub fn updated(before: &History, uses: &[Use], locks: &Locks, object: Value) -> History {
+pub fn updated(before: &History, uses: &[Occurrence], locks: &Locks, object: Value) -> History {
     let seen: HashSet<&str> = uses.iter().map(|used| used.settled.was.as_str()).collect();
-    let unseen: Vec<&Entry> =
+    let unseen: Vec<&Account> =
         before.entries().filter(|entry| !seen.contains(&*entry.url)).collect();
     let mut after = History::default();
     for used in uses {
@@ -26,8 +34,8 @@ pub fn updated(before: &History, uses: &[Use], locks: &Locks, object: Value) -> 
 }
 
 /// What was said of the same content, under its new url. At least one entry, if a blank one.
-fn carried_over(settled: &Settled, before: &History, unseen: &[&Entry]) -> Vec<Entry> {
-    let past: Vec<&Entry> = match (before.at(&settled.was), digest_of(&settled.was)) {
+fn carried_over(settled: &Settled, before: &History, unseen: &[&Account]) -> Vec<Account> {
+    let past: Vec<&Account> = match (before.at(&settled.was), digest_of(&settled.was)) {
         _ if !settled.is_same_content() => Vec::new(),
         // Another tool has relocated the image since.
         ([], Some(digest)) => {
@@ -35,7 +43,7 @@ fn carried_over(settled: &Settled, before: &History, unseen: &[&Entry]) -> Vec<E
         }
         (exact, _) => exact.iter().collect(),
     };
-    let entry = |origins| Entry { origins, url: settled.image.clone() };
+    let entry = |origins| Account { origins, url: settled.image.clone() };
     if past.is_empty() {
         return vec![entry(Vec::new())];
     }
@@ -43,8 +51,8 @@ fn carried_over(settled: &Settled, before: &History, unseen: &[&Entry]) -> Vec<E
 }
 
 /// One image's `entries`, with what this run adds to them.
-fn continued(mut entries: Vec<Entry>, used: &Use, locks: &Locks) -> Vec<Entry> {
-    let Use { settled, written, .. } = used;
+fn continued(mut entries: Vec<Account>, used: &Occurrence, locks: &Locks) -> Vec<Account> {
+    let Occurrence { settled, written, .. } = used;
     let lock = match settled.by {
         By::Lock(entry) => Some(entry),
         By::EarlierLock => None,
@@ -54,7 +62,7 @@ fn continued(mut entries: Vec<Entry>, used: &Use, locks: &Locks) -> Vec<Entry> {
     let mut news = lock.map(|lock| lock.origins.clone()).unwrap_or_default();
     news.retain(|origin| !entries.iter().any(|entry| entry.origins.contains(origin)));
 
-    let mark = Origin::preresolved(&settled.image);
+    let mark = ImageOrigin::preresolved(&settled.image);
     for entry in &mut entries {
         let end = entry.origins.iter().position(|origin| *origin == mark);
         let end = end.unwrap_or(entry.origins.len());
@@ -72,7 +80,7 @@ fn continued(mut entries: Vec<Entry>, used: &Use, locks: &Locks) -> Vec<Entry> {
         && !entries.iter().any(|entry| entry.has_tag(&tag))
         && let Some(entry) = entries.first_mut()
     {
-        entry.origins.insert(0, Origin::resolved(&tag));
+        entry.origins.insert(0, ImageOrigin::resolved(&tag));
     }
     entries
 }
@@ -88,7 +96,7 @@ fn looked_up<'a>(settled: &Settled, written: &[&str], locks: &'a Locks) -> Optio
 
 /// Those of `entries` whose image `object` has in a place where this run did not look, such as
 /// an argument. kbld may have found it by a rule that we were not given.
-fn still_mentioned(entries: Vec<&Entry>, object: Value) -> Vec<Entry> {
+fn still_mentioned(entries: Vec<&Account>, object: Value) -> Vec<Account> {
     if entries.is_empty() {
         return Vec::new();
     }

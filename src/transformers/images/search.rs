@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 
-use super::image::Image;
-use crate::krm::keys;
-use crate::references::kapp::CarvelPath;
+use crate::krm::{Image, keys};
+use crate::tools::kapp::CarvelPath;
 use crate::yaml::{self, Patch, Path, Step, Value};
 
 /// Is given each image, with its field unless it is in embedded text, and may replace it.
@@ -22,7 +21,7 @@ pub struct Search {
 pub struct SearchRule {
     key_matcher: Option<KeyMatcher>,
     value_matcher: Option<ValueMatcher>,
-    update_strategy: Option<Strategy>,
+    update_strategy: Option<UpdateStrategy>,
 }
 
 #[derive(Deserialize)]
@@ -41,14 +40,14 @@ enum ValueMatcher {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Strategy {
+enum UpdateStrategy {
     EntireValue {},
     None {},
     Json { search_rules: Vec<SearchRule> },
     Yaml { search_rules: Vec<SearchRule> },
 }
 
-const ENTIRE_VALUE: &Strategy = &Strategy::EntireValue {};
+const ENTIRE_VALUE: &UpdateStrategy = &UpdateStrategy::EntireValue {};
 
 impl Search {
     pub fn add(&mut self, keys: Vec<String>, rules: Vec<SearchRule>) -> Result<(), String> {
@@ -76,7 +75,7 @@ impl Search {
             let by_default =
                 || (last_key(path) == "image" || is_known(path)).then_some(ENTIRE_VALUE);
             let new = match self.strategy(path, text).or_else(by_default) {
-                Some(Strategy::EntireValue {}) => replace(Some(path), text),
+                Some(UpdateStrategy::EntireValue {}) => replace(Some(path), text),
                 Some(other) => other.rewrite(text, &mut |image| replace(None, image)),
                 None => None,
             };
@@ -86,11 +85,11 @@ impl Search {
     }
 
     /// What the user's rules say of one string.
-    fn strategy(&self, path: &Path, text: &str) -> Option<&Strategy> {
+    fn strategy(&self, path: &Path, text: &str) -> Option<&UpdateStrategy> {
         let key = last_key(path);
         if key.starts_with(keys::IMAGE_PREFIX) {
             // A `valueMatcher` would take the tags of an earlier run for images.
-            Some(&Strategy::None {})
+            Some(&UpdateStrategy::None {})
         } else if self.keys.iter().any(|wanted| wanted == key) {
             Some(ENTIRE_VALUE)
         } else {
@@ -104,7 +103,7 @@ fn last_key<'p>(path: &'p Path) -> &'p str {
     path.last().and_then(Step::as_key).unwrap_or_default()
 }
 
-fn first_match<'r>(rules: &'r [SearchRule], path: &Path, text: &str) -> Option<&'r Strategy> {
+fn first_match<'r>(rules: &'r [SearchRule], path: &Path, text: &str) -> Option<&'r UpdateStrategy> {
     let rule = rules.iter().find(|rule| rule.matches(path, text))?;
     Some(rule.update_strategy.as_ref().unwrap_or(ENTIRE_VALUE))
 }
@@ -125,7 +124,7 @@ impl SearchRule {
     }
 }
 
-impl Strategy {
+impl UpdateStrategy {
     /// The new text for a matched string. Embedded text keeps its layout.
     fn rewrite(
         &self,

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::kinds::{Container, Pod, Rollout, Workload};
 use crate::krm::{Object, annotation_path, keys, names};
-use crate::references::{Container, Pod, Rollout, Workload};
 use crate::transformers::Draft;
 use crate::yaml::{Path, Value};
 
@@ -11,13 +11,13 @@ use crate::yaml::{Path, Value};
 const SEPARATOR: &str = ", ";
 
 /// Where one container's tag is written.
-pub struct Slot<'a> {
+pub struct TagSlot<'a> {
     key: String,
     /// The pod template that has it besides the object.
     pod: Option<&'a Pod<'a>>,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> TagSlot<'a> {
     /// `None` for an image that is not run, and for a name that makes no valid key.
     pub fn of(container: &Container, workload: &'a Workload<'a>) -> Option<Self> {
         let name = container.name.filter(|name| names::is_label_value(name))?;
@@ -27,7 +27,7 @@ impl<'a> Slot<'a> {
 
     /// The tags that an earlier run wrote here.
     pub fn written(&self, object: &'a Object, workload: &Workload) -> Vec<&'a str> {
-        let pod = self.pod.filter(|pod| workload.refusal(object, pod).is_none());
+        let pod = self.pod.filter(|pod| workload.refusal(pod).is_none());
         let on_pod = pod.and_then(|pod| pod.annotations().get(&self.key).text());
         let text = on_pod.or_else(|| object.annotation(&self.key));
         text.into_iter().flat_map(|text| text.split(SEPARATOR)).collect()
@@ -49,7 +49,7 @@ pub struct Tags<'a> {
 type ByKey = BTreeMap<String, BTreeSet<String>>;
 
 impl<'a> Tags<'a> {
-    pub fn add(&mut self, slot: &Slot<'a>, tag: String) {
+    pub fn add(&mut self, slot: &TagSlot<'a>, tag: String) {
         if let Some(pod) = slot.pod {
             let on_pod = self.on_pods.entry(&pod.root).or_default();
             on_pod.entry(slot.key.clone()).or_default().insert(tag.clone());

@@ -1,7 +1,7 @@
 //! A build's place in the world: repository, ref and directory.
 
 use super::paths;
-use super::record::Record;
+use crate::krm::Provenance;
 
 /// Where the build comes from, as far as that is known.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ impl Checkout {
     }
 
     /// `record` with this repository and ref.
-    pub(super) fn stamp(&self, record: &Record) -> Record {
+    pub(super) fn stamp(&self, record: &Provenance) -> Provenance {
         let mut record = record.clone();
         record.repo.clone_from(&self.repo);
         record.r#ref.clone_from(&self.r#ref);

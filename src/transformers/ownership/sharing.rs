@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::usage::RBAC;
-use super::{Dependency, dependencies};
-use crate::krm::{Diagnostic, Object, host, keys};
+use crate::graph::{Dependency, Graph, dependencies};
+use crate::kinds::Table;
+use crate::krm::{Diagnostic, Object, keys};
 use crate::parallel;
-use crate::references::{Graph, Table};
+use crate::tools::kctrl::RBAC;
+use crate::tools::kustomize;
 use crate::transformers::Context;
 use crate::yaml::Value;
 
@@ -23,11 +24,11 @@ pub struct Sharing<'a> {
 impl<'a> Sharing<'a> {
     pub fn new(context: &Context<'a>, graph: &'a Graph<'a>) -> Result<Self, Diagnostic> {
         let table = context.table;
-        let deployed = || context.objects().iter().filter(|object| object.is_deployed());
+        let deployed = || context.deployed();
         let mut named = Index::default();
         for object in deployed().filter(|object| ["", RBAC].contains(&object.group())) {
             for name in names_of(object) {
-                let key = Dependency::new(object.kind(), table.namespace_of(object), name);
+                let key = Dependency::named(object.kind(), table.namespace_of(object), name);
                 named.entry(key).or_default().push(object);
             }
         }
@@ -50,7 +51,7 @@ impl<'a> Sharing<'a> {
     ) -> impl Iterator<Item = &'s Object<'s>> {
         let is_namespaced = !kind.starts_with("Cluster");
         let namespace = self.table.namespace_of(install).filter(|_| is_namespaced);
-        self.named.get(&Dependency::new(kind, namespace, name)).into_iter().flatten().copied()
+        self.named.get(&Dependency::named(kind, namespace, name)).into_iter().flatten().copied()
     }
 
     /// Whether `install` uses `object`, and nothing else does.
@@ -66,7 +67,7 @@ impl<'a> Sharing<'a> {
         // A user that states no namespace may turn out to be in this one.
         let namespaces = [self.table.namespace_of(object), None];
         let keys = names_of(object).flat_map(move |name| {
-            namespaces.map(|namespace| Dependency::new(object.kind(), namespace, name))
+            namespaces.map(|namespace| Dependency::named(object.kind(), namespace, name))
         });
         keys.filter_map(|key| self.users.get(&key)).flatten().copied()
     }
@@ -85,7 +86,7 @@ impl<'a> Sharing<'a> {
     /// namespace only after the last function.
     fn means(&self, subject: Value, account: &Object) -> bool {
         let mut namespaces =
-            host::previous_namespaces(account).chain(self.table.namespace_of(account));
+            kustomize::previous_namespaces(account).chain(self.table.namespace_of(account));
         let stated = subject.get("namespace").text();
         subject.get("kind").text() == Some("ServiceAccount")
             && stated.is_none_or(|stated| namespaces.any(|namespace| namespace == stated))
@@ -94,7 +95,9 @@ impl<'a> Sharing<'a> {
 
 /// Its name, and those from before kustomize or `versioned` changed it.
 fn names_of<'a>(object: &'a Object) -> impl Iterator<Item = &'a str> {
-    host::previous_names(object).chain(object.annotation(keys::BASE_NAME)).chain([object.name()])
+    kustomize::previous_names(object)
+        .chain(object.annotation(keys::BASE_NAME))
+        .chain([object.name()])
 }
 
 /// Whether there are members, and all of them pass.

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::choice::{Chosen, is_carvel, is_excluded};
-use super::kapp_config;
+use super::chosen::Chosen;
 use super::ordering::{CHANGE_GROUP, CHANGE_RULE};
-use crate::config::{Strategy, Versioned};
-use crate::krm::{Diagnostic, Object, annotation_path, host, keys, names};
+use super::settings::{Strategy, is_excluded};
+use super::{Versioned, kapp_config};
+use crate::decode::Trail;
+use crate::graph::{Graph, Provider};
+use crate::kinds::{Reference, Table, respell};
+use crate::krm::{Code, Diagnostic, Object, annotation_path, keys, names};
 use crate::parallel;
-use crate::references::{self, Graph, Provider, Reference, kapp};
+use crate::tools::{kapp, kpt, kustomize};
 use crate::transformers::{Context, Draft, Outcome};
 use crate::yaml::Path;
 
@@ -46,7 +49,7 @@ pub fn draft(
         if kapp::is_generated(object) {
             has_config_map = true;
             work.entry(index).or_default().kapp_config = config.as_deref();
-        } else if is_carvel(object)
+        } else if kapp::waits_for(object)
             && CHANGE_GROUP.is_on(object)
             && !is_excluded(object, settings, context)
         {
@@ -77,7 +80,8 @@ pub fn draft(
 fn work_by_object<'c>(chosen: &'c [Chosen<'c>]) -> BTreeMap<usize, Work<'c>> {
     let mut work: BTreeMap<usize, Work> = BTreeMap::new();
     for chosen in chosen {
-        let has_carvel_consumer = chosen.uses.certain.iter().any(|used| is_carvel(used.object));
+        let has_carvel_consumer =
+            chosen.uses.certain.iter().any(|used| kapp::waits_for(used.object));
         let providers = chosen.source.providers.iter();
         for provider in providers.filter(|provider| provider.object.protection().is_none()) {
             work.entry(provider.index).or_default().provides =
@@ -96,10 +100,10 @@ fn edit_consumer(
     strategy: Strategy,
     graph: &Graph,
 ) -> Result<(), Diagnostic> {
-    for (field, text) in references::respell(renames) {
+    for (field, text) in respell(renames) {
         draft.set(field, text);
     }
-    if !is_carvel(draft.object) {
+    if !kapp::waits_for(draft.object) {
         return Ok(());
     }
     match strategy {
@@ -118,13 +122,13 @@ fn names_hashed_source(object: &Object, graph: &Graph) -> Result<bool, Diagnosti
 
 fn edit_source(draft: &mut Draft, provided: &Provided, strategy: Strategy, context: &Context) {
     // kustomize would add a second suffix, and only to the references that it knows.
-    draft.unannotate(host::NEEDS_HASH_SUFFIX);
+    draft.unannotate(kustomize::NEEDS_HASH_SUFFIX);
     match strategy {
         Strategy::Hash => {
-            rename(draft, provided);
+            rename(draft, provided, context.table);
             // kpt renders a subpackage by itself first, without the consumers in its parent.
             let may_miss_consumers =
-                context.build.is_narrowed() || host::package(draft.object).is_some();
+                context.build.is_narrowed() || kpt::package(draft.object).is_some();
             if provided.has_carvel_consumer {
                 CHANGE_RULE.add(draft);
             } else if !may_miss_consumers {
@@ -136,27 +140,29 @@ fn edit_source(draft: &mut Draft, provided: &Provided, strategy: Strategy, conte
                 draft.set(provided.provider.name_field.clone(), &provided.chosen.name);
             }
             draft.unannotate(keys::BASE_NAME);
-            if draft.object.annotation(keys::KAPP_VERSIONED).is_none() {
-                draft.annotate(keys::KAPP_VERSIONED, "");
+            if !kapp::is_versioned(draft.object) {
+                draft.annotate(kapp::VERSIONED, "");
             }
             CHANGE_RULE.remove(draft);
         }
     }
 }
 
-fn rename(draft: &mut Draft, Provided { chosen, provider, .. }: &Provided) {
+fn rename(draft: &mut Draft, Provided { chosen, provider, .. }: &Provided, table: &Table) {
     let object = draft.object;
     draft.set(provider.name_field.clone(), &chosen.name);
-    // A SealedSecret repeats its name for the Secret that it makes.
-    let repeated = Path::of(&["spec", "template", "metadata", "name"]);
-    if object.root().at(&repeated).text().is_some_and(|name| host::answers_to(object, name)) {
-        draft.set(repeated, &chosen.name);
+    if let Some(repeated) = table.producer(object).and_then(|rule| rule.repeated_name.as_ref()) {
+        repeated.walk(&mut Trail::new(object.root()), &mut |trail| {
+            if trail.value().text().is_some_and(|name| kustomize::answers_to(object, name)) {
+                draft.set(trail.path(), &chosen.name);
+            }
+        });
     }
     draft.annotate(keys::BASE_NAME, &chosen.base_name);
-    draft.unannotate(keys::KAPP_VERSIONED);
+    draft.unannotate(kapp::VERSIONED);
     if object.annotation(kapp::KEEP_ORIGINAL).is_some() {
-        let message = "`strategy: hash` keeps no copy under the old name; \
-                       use `strategy: kapp` if something needs one, or remove the annotation";
-        draft.warn(&annotation_path(kapp::KEEP_ORIGINAL), message);
+        let cause = "`strategy: hash` keeps no copy under the old name";
+        let fix = "use `strategy: kapp` if something needs one, or remove the annotation";
+        draft.report(&annotation_path(kapp::KEEP_ORIGINAL), Code::KeepOriginal, cause, fix);
     }
 }

@@ -1,62 +1,26 @@
 //! The kapp Config that `strategy: kapp` writes, for the references that kapp's defaults miss.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use serde_json::{Value, json};
 
-use super::choice::Chosen;
-use super::uses::Use;
-use crate::references::kapp::{API_VERSION, CONFIG_KEY, CONFIG_LABEL, GENERATED_HEADER};
-use crate::references::{Authority, Graph, Pattern, Reference, SourceKind};
-use crate::transformers::ownership::is_order_to_delete;
+use super::chosen::{Chosen, Referrer};
+use crate::graph::Graph;
+use crate::kinds::{Authority, Reference, SourceKind};
+use crate::tools::kapp::{self, API_VERSION, CONFIG_KEY, CONFIG_LABEL, GENERATED_HEADER};
+use crate::tools::kctrl;
 use crate::yaml::{self, Patch, Step};
 
-const EXPLICIT_REF: &str = "kapp.k14s.io/versioned-explicit-ref";
 /// How much of a source's name goes into that of the ConfigMap.
 const MAX_STEM_LENGTH: usize = 200;
-
-/// Fields that kapp rewrites by itself in some kinds of one group.
-struct DefaultRule {
-    group: &'static str,
-    kinds: &'static [&'static str],
-    fields: Pattern,
-}
-
-/// As of kapp 0.54. Only references from our table are held against these, so `*` is safe.
-static DEFAULTS: LazyLock<Vec<DefaultRule>> = LazyLock::new(|| {
-    let in_bare_pod = "volumes[].{configMap.name,secret.secretName},imagePullSecrets[].name";
-    let in_template = "{containers,initContainers}[].{env[].valueFrom,envFrom[]}.*.name,\
-                       volumes[].projected.sources[].*.name";
-    let template = format!("spec.template.spec.{{{in_bare_pod},{in_template}}}");
-    let workloads: &[&str] = &["Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"];
-    let (packaging, controller) = ("packaging.carvel.dev", "kappctrl.k14s.io");
-    let rules: [(&str, &[&str], &str); 11] = [
-        ("apps", workloads, &template),
-        ("extensions", workloads, &template),
-        ("batch", &["Job"], &template),
-        ("batch", &["CronJob"], &format!("spec.jobTemplate.{template}")),
-        ("", &["Pod"], &format!("spec.{{{in_bare_pod}}}")),
-        ("", &["ServiceAccount"], "{secrets,imagePullSecrets}[].name"),
-        (packaging, &["PackageInstall"], "spec.{values[],cluster}.*.name"),
-        (packaging, &["PackageRepository"], "spec.fetch.inline.pathsFrom[].*.name"),
-        (controller, &["App"], "spec.{cluster,fetch[].inline.pathsFrom[]}.*.name"),
-        (controller, &["App"], "spec.fetch[].{imgpkgBundle,http,git,helmChart.repository}.*.name"),
-        (controller, &["App"], "spec.template[].{ytt.inline.pathsFrom,*.valuesFrom}[].*.name"),
-    ];
-    let compile = |(group, kinds, fields): (_, _, &str)| {
-        Some(DefaultRule { group, kinds, fields: fields.to_owned().try_into().ok()? })
-    };
-    rules.into_iter().filter_map(compile).collect()
-});
 
 fn last_key<'a>(reference: &'a Reference) -> Option<&'a str> {
     reference.field.last().and_then(Step::as_key)
 }
 
 fn is_explicit_ref(reference: &Reference) -> bool {
-    last_key(reference).is_some_and(|key| key.starts_with(EXPLICIT_REF))
+    last_key(reference).is_some_and(|key| key.starts_with(kapp::EXPLICIT_REF))
 }
 
 /// A kapp rule can only replace the whole value of a key.
@@ -66,17 +30,12 @@ pub fn can_rewrite(reference: &Reference) -> bool {
     is_explicit_ref(reference) || is_whole && last_key(reference).is_some()
 }
 
-fn needs_rule(Use { object, reference, .. }: &Use) -> bool {
-    let is_default = |rule: &DefaultRule| {
-        rule.group == object.group()
-            && rule.kinds.contains(&object.kind())
-            && rule.fields.matches(&reference.field)
-    };
+fn needs_rule(Referrer { object, reference, .. }: &Referrer) -> bool {
     matches!(reference.authority, Authority::Table)
         && !is_explicit_ref(reference)
         // kapp prunes its own copies, and `ownership` may yet take the order off.
-        && !is_order_to_delete(reference)
-        && !DEFAULTS.iter().any(is_default)
+        && !kctrl::is_order_to_delete(&reference.field)
+        && !kapp::rewrites_by_default(object, &reference.field)
 }
 
 /// One of a rule's `objectReferences`. The order of the fields is the order of the output.
@@ -90,7 +49,7 @@ struct ObjectReference<'a> {
 }
 
 impl<'a> ObjectReference<'a> {
-    fn to(Use { object, reference, .. }: &'a Use) -> Option<Self> {
+    fn to(Referrer { object, reference, .. }: &'a Referrer) -> Option<Self> {
         let (name_key, path) = reference.field.split_last()?;
         let path = path.iter().map(Step::as_key).collect();
         Some(Self {

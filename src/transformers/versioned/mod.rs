@@ -1,21 +1,27 @@
 //! `versioned`: a new name for each content, so that custom resources notice a change.
 
 mod choice;
+mod chosen;
 mod edits;
 mod kapp_config;
 mod mentions;
 mod naming;
 mod ordering;
 mod refusal;
+mod settings;
 mod uses;
 
-pub use self::choice::is_carvel;
+use self::settings::Strategy;
+pub use self::settings::Versioned;
 use super::{Context, Outcome, Transformer};
-use crate::config::{Strategy, Versioned};
-use crate::krm::Diagnostic;
-pub use crate::references::kapp::is_generated;
+use crate::krm::{Diagnostic, keys};
+use crate::tools::kapp;
 
 impl Transformer for Versioned {
+    fn reads(&self) -> &'static [&'static str] {
+        &[keys::BASE_NAME, keys::DEPENDS_ON, keys::IGNORE_SOURCES, keys::VERSIONED, kapp::VERSIONED]
+    }
+
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
         let graph = context.graph()?;
         let mut chosen = choice::choose(self, context, &graph)?;

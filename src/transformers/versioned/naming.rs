@@ -1,11 +1,11 @@
 //! The names of `strategy: hash`. The suffix is frozen; see `docs/checksums.md`.
 
-use super::choice::Chosen;
-use crate::digest::{Fields, SecretDigests};
+use super::chosen::Chosen;
+use crate::graph::Source;
+use crate::graph::digest::{Fields, SecretDigests};
 use crate::krm::keys;
 use crate::krm::names::{self, MAX_NAME_LENGTH, SUFFIX_LENGTH};
 use crate::parallel;
-use crate::references::Source;
 
 pub fn name_after_content(chosen: &mut [Chosen], secrets: &SecretDigests) {
     let contents = parallel::map(&*chosen, |chosen| {

@@ -2,16 +2,17 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::choice::{Chosen, awaits_hash_suffix, has_annotation};
+use super::chosen::{Chosen, Obstacle, Referrer};
 use super::kapp_config;
-use super::uses::{Obstacle, Use};
-use crate::config::Strategy;
+use super::settings::Strategy;
+use crate::graph::{Graph, Provider};
+use crate::kinds::{Refusal, SourceKind, Table};
 use crate::krm::names::MAX_NAME_LENGTH;
-use crate::krm::{Diagnostic, Object, keys};
+use crate::krm::{Code, Diagnostic};
 use crate::parallel;
-use crate::references::{Graph, Provider, Refusal, SourceKind};
+use crate::tools::{kapp, kustomize};
 use crate::transformers::Context;
-use crate::yaml::{Path, Step};
+use crate::yaml::Step;
 
 /// Room for kapp's `-ver-N`.
 const MAX_NAME_LENGTH_FOR_KAPP: usize = MAX_NAME_LENGTH - "-ver-9999".len();
@@ -33,15 +34,15 @@ pub fn drop_refused(
     for (candidate, reason) in std::mem::take(chosen).into_iter().zip(reasons) {
         match reason {
             Some(mut reason) => {
-                if awaits_hash_suffix(candidate.source) {
+                if candidate.source.objects().any(kustomize::awaits_hash_suffix) {
                     reason.push_str(DANGLING);
                 }
-                warnings.extend(warning(&candidate, "not versioned", &reason));
+                warnings.extend(warning(&candidate, Code::NotVersioned, &reason));
             }
             None => {
                 let reason = left_behind(&candidate);
                 warnings
-                    .extend(reason.and_then(|why| warning(&candidate, "renamed earlier", &why)));
+                    .extend(reason.and_then(|why| warning(&candidate, Code::RenamedEarlier, &why)));
                 chosen.push(candidate);
             }
         }
@@ -49,9 +50,10 @@ pub fn drop_refused(
     warnings
 }
 
-fn warning(chosen: &Chosen, state: &str, reason: &str) -> Option<Diagnostic> {
+fn warning(chosen: &Chosen, code: Code, reason: &str) -> Option<Diagnostic> {
     let Provider { object, name_field, .. } = chosen.source.providers.first()?;
-    Some(Diagnostic::warning(format_args!("{state}: {reason}")).about(object, name_field))
+    let state = code.to_string().replace('-', " ");
+    Some(Diagnostic::from_error(code, format_args!("{state}: {reason}")).about(object, name_field))
 }
 
 /// A source that an earlier run has renamed is past refusing. That run may not have seen every
@@ -63,6 +65,7 @@ fn left_behind(chosen: &Chosen) -> Option<String> {
 
 struct Judge<'a> {
     strategy: Strategy,
+    table: &'a Table,
     is_narrowed: bool,
     /// How many sources have each identity, or are to get it.
     claims: HashMap<(SourceKind, Option<&'a str>, &'a str), usize>,
@@ -71,7 +74,12 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(chosen: &'a [Chosen], strategy: Strategy, context: &Context, graph: &'a Graph) -> Self {
+    fn new(
+        chosen: &'a [Chosen],
+        strategy: Strategy,
+        context: &Context<'a>,
+        graph: &'a Graph,
+    ) -> Self {
         let present = graph.sources().iter().map(|source| (source, source.name));
         let renamed = chosen.iter().filter(|chosen| chosen.is_renamed());
         let mut claims = HashMap::default();
@@ -84,14 +92,20 @@ impl<'a> Judge<'a> {
             .filter(|provider| provider.is_stand_in() && provider.shows_content())
             .map(|provider| provider.index)
             .collect();
-        Self { strategy, is_narrowed: context.build.is_narrowed(), claims, stand_ins }
+        Self {
+            strategy,
+            table: context.table,
+            is_narrowed: context.build.is_narrowed(),
+            claims,
+            stand_ins,
+        }
     }
 
     fn reason_to_refuse(&self, chosen: &Chosen) -> Option<String> {
         let is_done = match self.strategy {
             Strategy::Hash => !chosen.is_renamed(),
             Strategy::Kapp => {
-                !chosen.is_renamed() && has_annotation(chosen.source, keys::KAPP_VERSIONED)
+                !chosen.is_renamed() && chosen.source.objects().any(kapp::is_versioned)
             }
         };
         if self.is_narrowed && !is_done {
@@ -112,14 +126,14 @@ impl<'a> Judge<'a> {
         let Chosen { source, name, .. } = chosen;
         let is_taken = chosen.is_renamed()
             && self.claims.get(&(source.kind, source.namespace, name)) > Some(&1);
-        own_reason(chosen).or_else(|| {
+        own_reason(chosen, self.table).or_else(|| {
             is_taken.then(|| format!("another object has the name {name}; remove one of them"))
         })
     }
 
     fn hash_reason(&self, Chosen { uses, .. }: &Chosen) -> Option<String> {
         // Rewriting this field would outdate the hash that the same run has just computed.
-        let Use { object, reference, .. } = uses.certain.iter().find(|used| {
+        let Referrer { object, reference, .. } = uses.certain.iter().find(|used| {
             self.stand_ins.contains(&used.index)
                 && used.reference.field.first().and_then(Step::as_key) != Some("metadata")
         })?;
@@ -131,36 +145,34 @@ impl<'a> Judge<'a> {
 }
 
 /// A reason that lies in the source or in what names it.
-fn own_reason(Chosen { source, uses, .. }: &Chosen) -> Option<String> {
-    if let Some(reason) = source.providers.iter().find_map(provider_reason) {
+fn own_reason(Chosen { source, uses, .. }: &Chosen, table: &Table) -> Option<String> {
+    if let Some(reason) =
+        source.providers.iter().find_map(|provider| provider_reason(provider, table))
+    {
         return Some(reason);
     }
     if source.payloads().count() > 1 {
         return Some("several objects have this name but differ in content; keep one".to_owned());
     }
-    if let Some(Use { object, reference, .. }) = &uses.doubtful {
+    if let Some(Referrer { object, reference, .. }) = &uses.doubtful {
         let field = &reference.field;
         return Some(format!("{object} may or may not mean it at {field}; state the namespaces"));
     }
     uses.certain.iter().find_map(obstacle_reason)
 }
 
-fn provider_reason(provider: &Provider) -> Option<String> {
+fn provider_reason(provider: &Provider, table: &Table) -> Option<String> {
     let object = provider.object;
     if let Some(protection) = object.protection() {
         return Some(format!("{object} {}; exclude it", protection.reason()));
     }
-    let text_at = |keys: &[&str]| object.root().at(&Path::of(keys)).text();
+
     let reason = if !provider.shows_content() {
         "a controller writes content that the input does not show under this name; exclude it"
     } else if provider.name_field.iter().any(|step| matches!(step, Step::Index(_))) {
         "its object lists Secrets, and can record the base name of only one; exclude it"
-    } else if object.is("bitnami.com", "SealedSecret") && is_strictly_scoped(object) {
-        "its name is part of what was sealed; seal it with `--scope namespace-wide`"
-    } else if text_at(&["spec", "target", "creationPolicy"]) == Some("Merge") {
-        "it is merged into a Secret that must exist under this name; exclude it"
-    } else if text_at(&["type"]) == Some("bootstrap.kubernetes.io/token") {
-        "Kubernetes finds a bootstrap token by its name; exclude it"
+    } else if let Some(case) = table.fixed_name(object) {
+        &format!("{}; {}", case.cause, case.fix)
     } else if object.root().has_comment("#@") {
         "it has unrendered ytt (`#@`) values, so its content is not known; run ytt first"
     } else {
@@ -169,16 +181,7 @@ fn provider_reason(provider: &Provider) -> Option<String> {
     Some(reason.to_owned())
 }
 
-fn is_strictly_scoped(sealed: &Object) -> bool {
-    let in_template = sealed.root().get("spec").get("template").get("metadata").get("annotations");
-    let wide =
-        ["sealedsecrets.bitnami.com/namespace-wide", "sealedsecrets.bitnami.com/cluster-wide"];
-    !wide
-        .iter()
-        .any(|key| sealed.annotations().get(key).is_true() || in_template.get(key).is_true())
-}
-
-fn obstacle_reason(Use { object, reference, obstacle, .. }: &Use) -> Option<String> {
+fn obstacle_reason(Referrer { object, reference, obstacle, .. }: &Referrer) -> Option<String> {
     // The names in our own lists match with or without a suffix.
     let cause = match obstacle.filter(|_| !reference.is_in_our_list())? {
         Obstacle::Protected(protection) => {
@@ -198,7 +201,7 @@ fn obstacle_reason(Use { object, reference, obstacle, .. }: &Use) -> Option<Stri
 }
 
 fn kapp_reason(Chosen { source, name, uses, .. }: &Chosen) -> Option<String> {
-    let is_beyond_kapp = |used: &&Use| {
+    let is_beyond_kapp = |used: &&Referrer| {
         !used.reference.is_in_our_list() && !kapp_config::can_rewrite(&used.reference)
     };
     let cause = if source.providers.iter().any(Provider::is_stand_in) {
@@ -207,7 +210,9 @@ fn kapp_reason(Chosen { source, name, uses, .. }: &Chosen) -> Option<String> {
         "kapp takes the `-ver` in this name for its own".to_owned()
     } else if name.len() > MAX_NAME_LENGTH_FOR_KAPP {
         "the name leaves no room for kapp's number".to_owned()
-    } else if let Some(Use { object, reference, .. }) = uses.certain.iter().find(is_beyond_kapp) {
+    } else if let Some(Referrer { object, reference, .. }) =
+        uses.certain.iter().find(is_beyond_kapp)
+    {
         format!("{object} names it at {} in a form that kapp cannot rewrite", reference.field)
     } else {
         format!("kapp would also repoint {}, which is in another namespace", uses.namesake_user?)

@@ -2,52 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::choice::{Chosen, awaits_hash_suffix, is_excluded};
-use super::kapp_config;
-use crate::config::Versioned;
-use crate::krm::{Diagnostic, Object, Protection, deployers};
+use super::chosen::{Chosen, Obstacle, Referrer, Referrers};
+use super::settings::is_excluded;
+use super::{Versioned, kapp_config};
+use crate::graph::{Graph, Resolution, Source};
+use crate::kinds::{Reference, Refusal, SourceKind, Workload};
+use crate::krm::{Diagnostic, Object};
 use crate::parallel;
-use crate::references::{Graph, Reference, Refusal, Resolution, Source, SourceKind, Workload};
+use crate::tools::{deployers, kustomize};
 use crate::transformers::Context;
-
-/// The references that bear on one source.
-#[derive(Default)]
-pub struct Uses<'a> {
-    pub certain: Vec<Use<'a>>,
-    /// A reference that may mean this source, or may mean another.
-    pub doubtful: Option<Use<'a>>,
-    /// An object that names something of this kind and name in another namespace. kapp does not
-    /// tell the two apart.
-    pub namesake_user: Option<&'a Object<'a>>,
-}
-
-#[derive(Clone)]
-pub struct Use<'a> {
-    pub object: &'a Object<'a>,
-    /// The object's position in the build.
-    pub index: usize,
-    pub reference: Reference<'a>,
-    pub obstacle: Option<Obstacle>,
-}
-
-/// Why a field cannot follow its source to a new name.
-#[derive(Clone, Copy)]
-pub enum Obstacle {
-    Protected(Protection),
-    Excluded,
-    /// The name is derived from another, or also says where files go.
-    Convention,
-    /// The one field names a ConfigMap and a Secret, as in a Role for both.
-    BothKinds,
-    /// The API server would refuse the change to a live object.
-    Template(Refusal),
-}
-
-impl Use<'_> {
-    pub fn is_writable(&self) -> bool {
-        matches!(self.obstacle, None | Some(Obstacle::Template(_)))
-    }
-}
 
 /// The uses of each of `chosen`, in the same order.
 pub fn find<'a>(
@@ -55,7 +18,7 @@ pub fn find<'a>(
     settings: &Versioned,
     context: &Context<'a>,
     graph: &'a Graph<'a>,
-) -> Result<Vec<Uses<'a>>, Diagnostic> {
+) -> Result<Vec<Referrers<'a>>, Diagnostic> {
     if chosen.is_empty() {
         return Ok(Vec::new());
     }
@@ -77,13 +40,11 @@ pub fn find<'a>(
     })?;
 
     let namesakes = Namesakes::among(found.iter(), chosen);
-    let mut uses: Vec<Uses> = chosen
+    let mut uses: Vec<Referrers> = chosen
         .iter()
-        .map(|chosen| Uses {
-            // A use is large and most sources have one, so room for more would add up.
-            certain: Vec::with_capacity(1),
-            doubtful: None,
+        .map(|chosen| Referrers {
             namesake_user: namesakes.other_user(chosen),
+            ..Referrers::default()
         })
         .collect();
     let positions: HashMap<usize, usize> =
@@ -119,7 +80,7 @@ fn with_obstacles<'a>(
     references: Vec<(Reference<'a>, Resolution<'a>)>,
     settings: &Versioned,
     context: &Context,
-) -> Vec<(Use<'a>, Resolution<'a>)> {
+) -> Vec<(Referrer<'a>, Resolution<'a>)> {
     if references.is_empty() {
         return Vec::new();
     }
@@ -149,7 +110,9 @@ fn with_obstacles<'a>(
         .collect();
     let paired = references.into_iter().zip(obstacles);
     paired
-        .map(|((reference, found), obstacle)| (Use { object, index, reference, obstacle }, found))
+        .map(|((reference, found), obstacle)| {
+            (Referrer { object, index, reference, obstacle }, found)
+        })
         .collect()
 }
 
@@ -159,10 +122,14 @@ fn in_template(
     reference: &Reference,
     source: Option<&Source>,
 ) -> Option<Obstacle> {
-    match workload.refusal(object, workload.pod_around(&reference.field)?)? {
+    match workload.refusal(workload.pod_around(&reference.field)?)? {
         Refusal::Immutable if deployers::recreates(object) => None,
         // kustomize would put a new name there at each change anyway.
-        Refusal::Immutable if source.is_some_and(awaits_hash_suffix) => None,
+        Refusal::Immutable
+            if source.is_some_and(|it| it.objects().any(kustomize::awaits_hash_suffix)) =>
+        {
+            None
+        }
         refusal => Some(Obstacle::Template(refusal)),
     }
 }
@@ -179,7 +146,7 @@ struct Meaning<'a> {
 
 impl<'n, 'a> Namesakes<'n, 'a> {
     fn among(
-        uses: impl Iterator<Item = &'n (Use<'a>, Resolution<'a>)>,
+        uses: impl Iterator<Item = &'n (Referrer<'a>, Resolution<'a>)>,
         chosen: &'n [Chosen],
     ) -> Self
     where
@@ -188,7 +155,7 @@ impl<'n, 'a> Namesakes<'n, 'a> {
         let new_names: HashMap<usize, &str> =
             chosen.iter().map(|chosen| (chosen.source.id, chosen.name.as_str())).collect();
         let mut meanings: HashMap<_, Vec<Meaning>> = HashMap::default();
-        for (Use { object, reference, .. }, resolution) in uses {
+        for (Referrer { object, reference, .. }, resolution) in uses {
             // kapp does compare a namespace that stands beside the name.
             if reference.namespace.is_some() || !kapp_config::can_rewrite(reference) {
                 continue;

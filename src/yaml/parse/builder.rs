@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::error::{Failure, MAX_DEPTH, MAX_EXPANSION_BYTES, Problem};
+use super::error::{MAX_DEPTH, MAX_EXPANSION_BYTES, Problem, ProblemAt};
 use crate::yaml::tree::{Record, Tree};
 
 /// The parser's number for an anchor. Zero is none.
@@ -92,12 +92,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn alias(&mut self, record: Record, anchor: AnchorId) -> Result<(), Failure> {
+    pub fn alias(&mut self, record: Record, anchor: AnchorId) -> Result<(), ProblemAt> {
         let at = record.start as usize;
-        let target = *self.anchors.get(&anchor).ok_or(Failure(at, Problem::AliasCycle))?;
+        let target = *self.anchors.get(&anchor).ok_or(ProblemAt(at, Problem::AliasCycle))?;
         self.tree.expansion += target.expanded_bytes;
         if self.tree.expansion > MAX_EXPANSION_BYTES {
-            return Err(Failure(at, Problem::AliasBomb));
+            return Err(ProblemAt(at, Problem::AliasBomb));
         }
         self.check_depth(target.height, at)?;
         self.current.height = self.current.height.max(target.height);
@@ -107,7 +107,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub fn open(&mut self, record: Record, properties: Properties) -> Result<(), Failure> {
+    pub fn open(&mut self, record: Record, properties: Properties) -> Result<(), ProblemAt> {
         self.check_depth(1, record.start as usize)?;
         let index = self.push(record, properties);
         let (anchor, expansion_before) = (properties.anchor, self.tree.expansion);
@@ -144,9 +144,9 @@ impl<'a> Builder<'a> {
         self.tree.records.len() - 1
     }
 
-    fn check_depth(&self, further: usize, at: usize) -> Result<(), Failure> {
+    fn check_depth(&self, further: usize, at: usize) -> Result<(), ProblemAt> {
         if self.depth_above + self.outer.len() + further > MAX_DEPTH {
-            return Err(Failure(at, Problem::TooDeep));
+            return Err(ProblemAt(at, Problem::TooDeep));
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ pub struct ParseError {
 }
 
 impl ParseError {
-    pub(super) fn new(text: &str, Failure(at, problem): Failure) -> Self {
+    pub(super) fn new(text: &str, ProblemAt(at, problem): ProblemAt) -> Self {
         // An error at the very end belongs to the last line, not to the empty one after it.
         Self { line: layout::line_number(text, at.min(text.len().saturating_sub(1))), problem }
     }
@@ -42,4 +42,4 @@ pub enum Problem {
 
 /// A problem and its byte offset. Lines are counted only once a failure is final.
 #[derive(Debug)]
-pub struct Failure(pub usize, pub Problem);
+pub struct ProblemAt(pub usize, pub Problem);

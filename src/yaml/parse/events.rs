@@ -17,7 +17,7 @@ use granit_parser::{
 use super::ascii::Ascii;
 use super::builder::{AnchorId, Builder, Properties};
 use super::dialect;
-use super::error::{Failure, Problem};
+use super::error::{Problem, ProblemAt};
 use crate::yaml::layout::{self, LINE_BREAKS};
 use crate::yaml::tree::{Form, Meaning, Record, Tree};
 
@@ -36,7 +36,7 @@ impl<'a> Piece<'a> {
         Self { text, range, hole: None, depth_above: 0 }
     }
 
-    pub fn parse(&self) -> Result<Tree<'a>, Failure> {
+    pub fn parse(&self) -> Result<Tree<'a>, ProblemAt> {
         let Range { start, end } = self.range;
         let shown: Cow<str> = match &self.hole {
             None => layout::between(self.text, start, end).into(),
@@ -54,7 +54,7 @@ impl<'a> Piece<'a> {
         })
     }
 
-    fn read(&self, shown: &str, masked: &str, has_alias_keys: bool) -> Result<Tree<'a>, Failure> {
+    fn read(&self, shown: &str, masked: &str, has_alias_keys: bool) -> Result<Tree<'a>, ProblemAt> {
         let options = granit_parser::options! {
             // What libyaml does, and so go-yaml.
             block_scalar_eof_without_line_feed: true,
@@ -85,7 +85,7 @@ impl<'a> Piece<'a> {
         }
     }
 
-    fn failure(&self, error: &ScanError) -> Failure {
+    fn failure(&self, error: &ScanError) -> ProblemAt {
         let problem = match error.kind() {
             ErrorKind::RecursionLimitExceeded => Problem::TooDeep,
             // The parser's own message shows the character, which may be part of a Secret.
@@ -94,7 +94,7 @@ impl<'a> Piece<'a> {
             }
             _ => Problem::Yaml(error.info()),
         };
-        Failure(self.locate(error.marker().byte_offset().unwrap_or(0)), problem)
+        ProblemAt(self.locate(error.marker().byte_offset().unwrap_or(0)), problem)
     }
 }
 
@@ -110,7 +110,10 @@ struct Reader<'a, 'p> {
 }
 
 impl Reader<'_, '_> {
-    fn read<'t>(&mut self, mut parser: Parser<'t, impl BorrowedInput<'t>>) -> Result<(), Failure> {
+    fn read<'t>(
+        &mut self,
+        mut parser: Parser<'t, impl BorrowedInput<'t>>,
+    ) -> Result<(), ProblemAt> {
         loop {
             // By reference: an event and its span take 256 bytes, and moving them shows.
             match &mut parser.next_event() {
@@ -122,7 +125,7 @@ impl Reader<'_, '_> {
     }
 
     #[inline(always)]
-    fn event(&mut self, event: &mut Event, span: &Span) -> Result<(), Failure> {
+    fn event(&mut self, event: &mut Event, span: &Span) -> Result<(), ProblemAt> {
         let span = span.byte_range().unwrap_or(self.cursor..self.cursor);
         match event {
             Event::Scalar {
@@ -202,7 +205,7 @@ impl Reader<'_, '_> {
         form: Form,
         mut start: usize,
         properties: Properties,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ProblemAt> {
         if form == Form::BlockSequence && self.builder.parent().form == Form::BlockMapping {
             start = layout::next_token(self.shown, self.after_introduction(properties));
         }
@@ -232,7 +235,7 @@ impl Reader<'_, '_> {
         mut span: Range<usize>,
         anchor: AnchorId,
         tag: Option<&Tag>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ProblemAt> {
         let properties = Properties::new(anchor, tag.is_some());
         let mut read_to = span.end;
         let (form, quotes) = match style.kind() {
@@ -280,8 +283,8 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn invalid(&self, at: usize, cause: &str) -> Failure {
-        Failure(self.piece.locate(at), Problem::Yaml(cause.to_owned()))
+    fn invalid(&self, at: usize, cause: &str) -> ProblemAt {
+        ProblemAt(self.piece.locate(at), Problem::Yaml(cause.to_owned()))
     }
 }
 

@@ -6,12 +6,12 @@
 use serde::de::IgnoredAny;
 
 use super::builder::{Builder, Properties};
-use super::error::{Failure, Problem};
+use super::error::{Problem, ProblemAt};
 use crate::yaml::layout::{self, BOM};
 use crate::yaml::tree::{Form, Record, Tree};
 
 /// `None` if the text is not JSON. It may still be YAML, which can start with `{` too.
-pub fn parse(text: &str) -> Option<Result<Tree<'_>, Failure>> {
+pub fn parse(text: &str) -> Option<Result<Tree<'_>, ProblemAt>> {
     let body = text.trim_start_matches(BOM).trim_start_matches([' ', '\t', '\r', '\n']);
     if !body.starts_with('{') {
         return None;
@@ -27,7 +27,7 @@ pub fn parse(text: &str) -> Option<Result<Tree<'_>, Failure>> {
 }
 
 /// Records the spans of valid JSON, in which punctuation needs no checking.
-fn index(text: &str, mut at: usize) -> Result<Tree<'_>, Failure> {
+fn index(text: &str, mut at: usize) -> Result<Tree<'_>, ProblemAt> {
     let (bytes, bare) = (text.as_bytes(), Properties::default());
     let mut builder = Builder::new(text, Record::new(Form::JsonValues, at, text.len()), 0);
     while let Some(&byte) = bytes.get(at) {
@@ -70,10 +70,10 @@ fn string_end(bytes: &[u8], mut at: usize) -> (usize, bool) {
 }
 
 /// Places an error that `serde_json` met while reading from `start`.
-fn failure(text: &str, start: usize, error: &serde_json::Error) -> Failure {
+fn failure(text: &str, start: usize, error: &serde_json::Error) -> ProblemAt {
     let lines = layout::from(text, start).split_inclusive('\n');
     let skipped: usize = lines.take(error.line().saturating_sub(1)).map(str::len).sum();
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
-    Failure(start + skipped, Problem::Json(cause.to_owned()))
+    ProblemAt(start + skipped, Problem::Json(cause.to_owned()))
 }

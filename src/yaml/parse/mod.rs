@@ -8,14 +8,14 @@ mod events;
 mod json;
 mod split;
 
-use self::error::{Failure, Problem};
 pub use self::error::{MAX_INPUT_BYTES, ParseError};
+use self::error::{Problem, ProblemAt};
 use super::tree::Tree;
 
 /// Parses a stream of YAML documents or of JSON values.
 pub fn parse(text: &str) -> Result<Tree<'_>, ParseError> {
     let parsed = if text.len() > MAX_INPUT_BYTES {
-        Err(Failure(0, Problem::TooLarge))
+        Err(ProblemAt(0, Problem::TooLarge))
     } else {
         json::parse(text).unwrap_or_else(|| split::parse(text))
     };

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::error::{Failure, MAX_EXPANSION_BYTES};
+use super::error::{MAX_EXPANSION_BYTES, ProblemAt};
 use super::events::Piece;
 use crate::parallel;
 use crate::yaml::layout;
@@ -24,7 +24,7 @@ const MIN_RUNS: usize = 3;
 /// Where to look for a long list. It is the usual key for one, and only steers the guess.
 const LIST_KEY: &str = "\nitems:";
 
-pub fn parse(text: &str) -> Result<Tree<'_>, Failure> {
+pub fn parse(text: &str) -> Result<Tree<'_>, ProblemAt> {
     let run_bytes = MIN_RUN_BYTES.max(text.len() / MAX_RUNS);
     parse_in_runs(text, run_bytes).map_or_else(|| Piece::new(text, 0..text.len()).parse(), Ok)
 }

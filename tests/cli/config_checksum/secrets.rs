@@ -105,12 +105,7 @@ fn many_keyless_digests_are_remarked_on_once_and_only_needed_ones_are_made() {
     let stderr = |input: String| {
         run(&["strict=true", "configChecksum.ignoreSources.name=absent*"], &input).stderr
     };
-    assert_eq!(
-        stderr((0..41).map(|number| pair(number, number, "s")).collect())
-            .matches("warning: 41 digests of Secrets used Argon2id")
-            .count(),
-        1
-    );
+    insta::assert_snapshot!(stderr((0..41).map(|number| pair(number, number, "s")).collect()), @"note: 41 digests of Secrets used Argon2id, which is slow on purpose; set `secretKey` to remove that cost [slow-digests]");
     assert_eq!(stderr((0..41).map(|number| pair(number, 0, "s")).collect()), "");
     assert_eq!(stderr((0..41).map(|number| pair(number, number, "absent")).collect()), "");
 }

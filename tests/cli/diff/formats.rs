@@ -80,7 +80,7 @@ fn an_error_names_its_input() {
     assert_eq!(nested.stdout, "");
     assert_eq!(
         nested.error(),
-        "error: NEW: Secret db at stringData.password: expected a string but found a list; quote the value"
+        "error: NEW: Secret db at stringData.password: expected a string but found a list; quote the value [invalid-field]"
     );
 }
 

@@ -4,9 +4,10 @@
 mod console;
 mod manual;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use krm_annotate::{config, yaml};
+use krm_annotate::{Code, Config};
 
 use self::manual::{Page, configs, pages};
 use crate::support::{Value, documents, read, repository};
@@ -20,10 +21,17 @@ fn commands_print_what_the_pages_show() {
 fn configs_load() {
     for (path, object) in configs() {
         let text = object.to_string();
-        let tree = yaml::parse(&text).unwrap();
-        let loaded =
-            config::load(tree.documents().elements().next().unwrap(), config::Carrier::File, &[]);
-        loaded.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        // A lock or a key that it names is not there, which is no fault of the config.
+        let errors = krm_annotate::annotate("{}", &Config::new(&*text))
+            .err()
+            .map(|failure| failure.diagnostics);
+        for error in errors.unwrap_or_default() {
+            assert!(
+                matches!(error.code, Code::InvalidLock | Code::InvalidSecretKey),
+                "{}: {error}",
+                path.display()
+            );
+        }
     }
 }
 
@@ -69,7 +77,7 @@ fn the_readme_links_to_every_page() {
 
 #[test]
 fn every_transformer_has_a_page_and_a_ready_config() {
-    let schema = config::schema::json_schema();
+    let schema = krm_annotate::json_schema();
     let settings = schema["properties"]["spec"]["properties"].as_object().unwrap();
     let is_transformer = |setting: &Value| setting["type"][1] == "boolean";
     let names: Vec<_> = settings.keys().filter(|&name| is_transformer(&settings[name])).collect();
@@ -93,4 +101,17 @@ fn every_key_of_ours_is_listed() {
     for key in keys {
         assert!(page.contains(&format!("`{key}")), "docs/annotations.md lacks {key}");
     }
+}
+
+#[test]
+fn every_code_is_listed_under_its_severity() {
+    let page = read(repository("docs/diagnostics.md"));
+    let mut listed = BTreeSet::new();
+    for section in page.split("\n## ") {
+        let heading = section.lines().next().unwrap().trim_end_matches('s').to_lowercase();
+        let codes = section.lines().filter_map(|row| row.strip_prefix("| `")?.split_once('`'));
+        listed.extend(codes.map(|(code, _)| (heading.clone(), code.to_owned())));
+    }
+    let known = Code::ALL.iter().map(|code| (code.severity().to_string(), code.to_string()));
+    assert_eq!(listed, known.collect());
 }

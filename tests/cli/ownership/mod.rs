@@ -140,7 +140,7 @@ fn kapp_gives_no_identity_that_it_cannot_know() {
 #[track_caller]
 fn warnings_with_a_working_fix(ownership: &str, input: &str) -> String {
     let warnings = run_with(&format!("{{ownership: {ownership}}}"), input).stderr;
-    let entry = |line| str::split_once(line, "`remove: [").unwrap().1.strip_suffix("]`").unwrap();
+    let entry = |line| str::split_once(line, "`remove: [").unwrap().1.rsplit_once("]`").unwrap().0;
     let entries: Vec<&str> = warnings.lines().map(entry).collect();
     assert!(!entries.is_empty());
     run_with(&format!("{{remove: [{}], ownership: {ownership}}}", entries.join(", ")), input)

@@ -1,7 +1,8 @@
 //! The fields of an object in which a source could be mentioned.
 
 use super::words::Topics;
-use crate::digest::Payload;
+use crate::graph::digest::Payload;
+use crate::kinds::SourceKind;
 use crate::krm::{Object, host, keys};
 use crate::yaml::{Path, Step};
 
@@ -23,21 +24,21 @@ const UNRELATED_VALUES: [&str; 6] = ["apiVersion", "kind", "namespace", "image",
 const NAMED_ELEMENTS: [&str; 6] =
     ["containers", "initContainers", "ephemeralContainers", "volumes", "env", "workspaces"];
 
-pub struct Text<'a> {
+pub struct FieldText<'a> {
     pub field: Path<'a>,
     pub content: String,
 }
 
 /// The values in `object` that `is_wanted` picks. A Secret's `data` is decoded first.
-pub fn texts<'a>(object: &'a Object, is_wanted: impl Fn(&str) -> bool) -> Vec<Text<'a>> {
+pub fn texts<'a>(object: &'a Object, is_wanted: impl Fn(&str) -> bool) -> Vec<FieldText<'a>> {
     let mut texts = Vec::new();
     let mut consider = |field: &Path<'a>, content: &str| {
         if is_wanted(content) && may_name_source(field) {
-            texts.push(Text { field: field.clone(), content: content.to_owned() });
+            texts.push(FieldText { field: field.clone(), content: content.to_owned() });
         }
     };
     object.root().walk(&mut |field, value| consider(field, value.text().unwrap_or_default()));
-    if object.is("", "Secret") {
+    if SourceKind::Secret.is_kind_of(object) {
         let (decoded, _) = Payload::read(object);
         for entry in object.root().get("data").entries() {
             let text = decoded.get(entry.key).and_then(|bytes| str::from_utf8(bytes).ok());

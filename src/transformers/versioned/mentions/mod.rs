@@ -11,13 +11,15 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use self::fields::Text;
+use self::fields::FieldText;
 use self::words::{Topics, Word};
-use super::choice::{Chosen, has_annotation};
-use crate::config::Strategy;
-use crate::krm::{Diagnostic, Object, host, keys, names};
+use super::chosen::{Chosen, has_annotation};
+use super::settings::Strategy;
+use crate::graph::{Graph, Source};
+use crate::kinds::{SourceKind, defined_kind};
+use crate::krm::{Code, Diagnostic, Object, keys, names};
 use crate::parallel;
-use crate::references::{Graph, Source, SourceKind, kapp};
+use crate::tools::{kapp, kustomize};
 use crate::transformers::Context;
 use crate::yaml::Path;
 
@@ -31,10 +33,10 @@ pub fn leftovers(
     if chosen.is_empty() {
         return Vec::new();
     }
-    let search = Search::new(chosen, strategy, context);
+    let search = Leftovers::new(chosen, strategy, context);
     let searched = context.objects().iter().enumerate().filter(|(_, object)| {
         object.is_deployed()
-            && object.kind() != "CustomResourceDefinition"
+            && defined_kind(object).is_none()
             && kapp::config_text(object).is_none()
     });
     parallel::flat_map(searched, |(index, object)| {
@@ -45,7 +47,7 @@ pub fn leftovers(
 /// The sources that had one name, by kind and namespace.
 type Bearers<'a> = BTreeMap<(SourceKind, Option<&'a str>), &'a Chosen<'a>>;
 
-struct Search<'a> {
+struct Leftovers<'a> {
     strategy: Strategy,
     old_names: HashMap<&'a str, Bearers<'a>>,
     /// The length of the shortest of them.
@@ -57,7 +59,7 @@ struct Search<'a> {
     shared: HashSet<&'a str>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Leftovers<'a> {
     fn new(chosen: &'a [Chosen<'a>], strategy: Strategy, context: &Context<'a>) -> Self {
         let mut old_names: HashMap<_, Bearers> = HashMap::default();
         let mut provided = HashMap::default();
@@ -74,7 +76,7 @@ impl<'a> Search<'a> {
         let others =
             others.filter(|(index, object)| object.is_deployed() && !provided.contains_key(index));
         let shared = parallel::flat_map(others, |(_, object)| {
-            let names = host::previous_names(object).chain([object.name()]);
+            let names = kustomize::previous_names(object).chain([object.name()]);
             names.filter(|name| old_names.contains_key(name))
         });
         let shared = shared.into_iter().collect();
@@ -102,11 +104,14 @@ impl<'a> Search<'a> {
         for text in texts.iter().filter(|text| !known.contains(&text.field)) {
             for source in self.in_text(object, text, namespace) {
                 if seen.insert(source.id) {
-                    let message = format!(
-                        "this may still mean {source}, which gets a new name for each content; \
-                         if so, add a rule for the field or exclude the source"
+                    let cause = format_args!(
+                        "this may still mean {source}, which gets a new name for each content"
                     );
-                    warnings.push(Diagnostic::warning(message).about(object, &text.field));
+                    let fix = "if so, add a rule for the field or exclude the source";
+                    warnings.push(
+                        Diagnostic::new(Code::OldNameMentioned, cause, fix)
+                            .about(object, &text.field),
+                    );
                 }
             }
         }
@@ -116,7 +121,7 @@ impl<'a> Search<'a> {
     fn in_text<'s>(
         &'s self,
         object: &'s Object,
-        text: &'s Text,
+        text: &'s FieldText,
         namespace: Option<&'s str>,
     ) -> Vec<&'s Source<'s>> {
         let Some(around) = fields::surroundings(object, &text.field) else { return Vec::new() };
@@ -178,7 +183,8 @@ fn bearer<'a>(
 
 fn earlier_names<'a>(source: &'a Source) -> impl Iterator<Item = &'a str> {
     source.providers.iter().flat_map(|provider| {
-        let previous = host::previous_names(provider.object).filter(|_| provider.names_itself());
+        let previous =
+            kustomize::previous_names(provider.object).filter(|_| provider.names_itself());
         previous.chain(provider.object.annotation(keys::BASE_NAME))
     })
 }

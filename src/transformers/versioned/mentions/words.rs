@@ -1,6 +1,6 @@
 //! The words of a text that could name a source.
 
-use crate::references::SourceKind;
+use crate::kinds::SourceKind;
 
 /// A name, with what the text says right before it: `secret/db` or `shop/db`.
 pub struct Word<'a> {

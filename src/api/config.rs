@@ -1,0 +1,66 @@
+//! What the caller says about a run.
+
+use super::Input;
+use crate::config::{Carrier, Spec, is_config, load};
+use crate::decode::Assignment;
+use crate::krm::{Build, Code, Diagnostic};
+use crate::transformers::Environment;
+
+/// Settings, and the environment that they can point to. With no document of its own, it takes a
+/// ResourceList's `functionConfig`. Where no transformer is named, the defaults run.
+#[derive(Clone, Default)]
+pub struct Config<'a> {
+    document: Option<Input<'a>>,
+    assignments: Vec<Assignment<'a>>,
+    environment: Option<&'a dyn Environment>,
+}
+
+struct Sealed;
+
+impl Environment for Sealed {}
+
+impl<'a> Config<'a> {
+    /// From an `Annotate` object or a ConfigMap.
+    pub fn new(document: impl Into<Input<'a>>) -> Self {
+        Self { document: Some(document.into()), ..Self::default() }
+    }
+
+    /// Gives a setting by its dotted key, which wins over the document.
+    pub fn set(mut self, key: &'a str, value: &'a str) -> Self {
+        self.assignments.push((key, value));
+        self
+    }
+
+    pub fn within(self, environment: &'a dyn Environment) -> Self {
+        Self { environment: Some(environment), ..self }
+    }
+
+    pub(super) fn environment(&self) -> &'a dyn Environment {
+        self.environment.unwrap_or(&Sealed)
+    }
+
+    /// Reads and validates the settings, and keeps edits off their copy among the objects.
+    pub(super) fn load(&self, build: &mut Build) -> Result<Spec, Diagnostic> {
+        let tree = self.document.map(Input::parse).transpose()?;
+        let (document, carrier) = match self.document.zip(tree.as_ref()) {
+            Some((input, tree)) => match Vec::from_iter(tree.filled_documents())[..] {
+                [only] => (only, Carrier::File),
+                _ => {
+                    let cause = format_args!("{}: a config is exactly one document", input.name);
+                    return Err(Diagnostic::new(Code::InvalidConfig, cause, "add or remove one"));
+                }
+            },
+            None => {
+                // With arguments, a functionConfig of some other kind only serves to name the binary.
+                let from_host = Some(build.function_config())
+                    .filter(|&document| self.assignments.is_empty() || is_config(document));
+                (
+                    from_host.unwrap_or_default(),
+                    Carrier::FunctionConfig { from_kustomize: build.is_under_kustomize() },
+                )
+            }
+        };
+        build.protect_config(document);
+        load(document, carrier, &self.assignments)
+    }
+}

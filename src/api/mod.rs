@@ -1,0 +1,18 @@
+//! The library's functions, and the order of work behind them.
+
+mod annotate;
+mod answer;
+mod config;
+mod diff;
+mod input;
+mod reports;
+mod run;
+mod secret_key;
+mod verify;
+
+pub use annotate::{annotate, check};
+pub use answer::{Answer, Failure};
+pub use config::Config;
+pub use diff::diff;
+pub use input::Input;
+pub use reports::{explain, stale};

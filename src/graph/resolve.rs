@@ -1,0 +1,236 @@
+//! Which source each reference means.
+//!
+//! Sources are indexed once. An object's references are read and resolved on request, so they
+//! take no memory in between, and many threads can do it at once.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::Source;
+use crate::kinds::{Authority, Reference, SourceKind, Table, TemplateRule};
+use crate::krm::{Code, Diagnostic, Object, keys, names};
+use crate::parallel;
+use crate::tools::kustomize::{self, Affixes};
+
+/// The sources of a build, ready to be looked up.
+pub struct Graph<'a> {
+    table: &'a Table,
+    kapp_rules: Vec<TemplateRule>,
+    sources: Vec<Source<'a>>,
+    /// The ids of the sources that answer to each name, sorted by namespace.
+    candidates: HashMap<(Naming, SourceKind), HashMap<&'a str, Vec<usize>>>,
+}
+
+/// How a source comes to answer to a name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Naming {
+    /// kustomize will replace this name with the present one.
+    Previous,
+    Present,
+    /// The name without the suffix that `versioned` gave it.
+    Base,
+    /// The name without any hash suffix.
+    Unsuffixed,
+}
+
+/// What a reference means.
+#[derive(Clone, Copy)]
+pub enum Resolution<'g> {
+    Found(&'g Source<'g>),
+    /// Nothing in the input has the name, which is normal: it may be made elsewhere.
+    Absent,
+    /// Only objects in other namespaces have the name. This is one of them.
+    Elsewhere(&'g Source<'g>),
+    /// Several sources fit equally well.
+    Ambiguous(&'g [usize]),
+}
+
+impl<'g> Resolution<'g> {
+    pub fn source(self) -> Option<&'g Source<'g>> {
+        match self {
+            Self::Found(source) => Some(source),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(table: &'a Table, objects: &'a [Object<'a>]) -> Result<Self, Diagnostic> {
+        let kapp_rules = parallel::try_flat_map(objects, TemplateRule::of)?;
+        let deployed = objects.iter().enumerate().filter(|(_, object)| object.is_deployed());
+        let mut sources =
+            parallel::flat_map(deployed, |(index, object)| Source::all_of(table, index, object));
+        merge_repeats(&mut sources);
+
+        let mut by_namespace: Vec<&Source> = sources.iter().collect();
+        by_namespace.sort_by_key(|source| source.namespace);
+        let names = parallel::flat_map(by_namespace, |source| {
+            names_of(source).map(|(naming, name)| ((naming, source.kind), name, source.id))
+        });
+        let mut candidates = HashMap::<_, HashMap<_, Vec<usize>>>::new();
+        for (how, name, id) in names {
+            let ids = candidates.entry(how).or_default().entry(name).or_default();
+            ids.extend((ids.last() != Some(&id)).then_some(id));
+        }
+        Ok(Self { table, kapp_rules, sources, candidates })
+    }
+
+    /// What is wrong with the payloads that have been read.
+    pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {
+        self.sources.iter().flat_map(Source::problems).cloned()
+    }
+
+    pub fn sources(&self) -> &[Source<'a>] {
+        &self.sources
+    }
+
+    /// Every reference in `object`, with what it means.
+    pub fn references<'g>(
+        &'g self,
+        object: &'g Object,
+    ) -> Result<Vec<(Reference<'g>, Resolution<'g>)>, Diagnostic> {
+        let namespace = self.table.namespace_of(object);
+        let mut by_kapp = Vec::new();
+        self.kapp_rules.iter().for_each(|rule| rule.find(object, namespace, &mut by_kapp));
+        let references = self.table.references(object, by_kapp)?;
+
+        let affixes = Affixes::of(object);
+        let resolved = references.into_iter().filter_map(|reference| {
+            let resolution = self.resolve(&reference, namespace, affixes);
+            let applies = match (reference.authority, resolution.source()) {
+                (Authority::Kapp(matchers), Some(source)) => source
+                    .objects()
+                    .any(|provider| matchers.match_source(provider, source.identity())),
+                (Authority::Kapp(_), None) => false,
+                _ => true,
+            };
+            applies.then_some((reference, resolution))
+        });
+        Ok(resolved.collect())
+    }
+
+    fn resolve<'g>(
+        &'g self,
+        reference: &Reference,
+        own_namespace: Option<&str>,
+        affixes: Affixes,
+    ) -> Resolution<'g> {
+        let namespace = reference.namespace.as_deref().or(own_namespace);
+        let name = &*reference.name;
+        let lookups = [
+            Some((Naming::Previous, name)),
+            Some((Naming::Present, name)),
+            Some((Naming::Base, name)),
+            // A suffix from an earlier render.
+            names::without_hash_suffix(name).map(|base| (Naming::Base, base)),
+            reference.is_in_our_list().then_some((Naming::Unsuffixed, name)),
+        ];
+        let candidates = lookups.map(|lookup| {
+            let (naming, name) = lookup?;
+            Some((naming, self.candidates.get(&(naming, reference.kind))?.get(name)?))
+        });
+        let mut elsewhere = None;
+        // Those that state the same namespace come first, and then those that may turn out to be in it.
+        for is_certain in [true, false] {
+            for (naming, ids) in candidates.into_iter().flatten() {
+                // kustomize takes no namespace for `default`, and otherwise leaves the old name.
+                let needs_kustomize = naming == Naming::Previous && !reference.is_in_our_list();
+                let near = match (is_certain, namespace) {
+                    (true, _) => self.within(ids, namespace),
+                    (false, None) if needs_kustomize => self.within(ids, Some("default")),
+                    (false, Some(stated)) if needs_kustomize && stated != "default" => &[],
+                    (false, Some(_)) => self.within(ids, None),
+                    (false, None) => ids,
+                };
+                match *self.by_affixes(near, affixes) {
+                    [id] => return Resolution::Found(&self.sources[id]),
+                    [_, _, ..] => return Resolution::Ambiguous(near),
+                    // The name is here, but kustomize will not connect the two.
+                    [] if !near.is_empty() => elsewhere = Some(None),
+                    [] => _ = elsewhere.get_or_insert(ids.first()),
+                }
+            }
+        }
+        elsewhere
+            .flatten()
+            .map_or(Resolution::Absent, |&id| Resolution::Elsewhere(&self.sources[id]))
+    }
+
+    fn within<'i>(&self, ids: &'i [usize], namespace: Option<&str>) -> &'i [usize] {
+        let start = ids.partition_point(|&id| self.sources[id].namespace < namespace);
+        let end = ids.partition_point(|&id| self.sources[id].namespace <= namespace);
+        &ids[start..end]
+    }
+
+    /// Narrows candidates as kustomize does, to those from the same overlays as the consumer.
+    fn by_affixes<'i>(&self, ids: &'i [usize], affixes: Affixes) -> Cow<'i, [usize]> {
+        let is_across_namespaces = |ids: &[usize]| {
+            ids.first().map(|&id| self.sources[id].namespace)
+                != ids.last().map(|&id| self.sources[id].namespace)
+        };
+        if ids.len() <= 1 || is_across_namespaces(ids) {
+            return ids.into();
+        }
+        let mut ids = ids.to_vec();
+        ids.retain(|&id| self.sources[id].affixes.agree_with(affixes, true));
+        if ids.len() > 1 {
+            ids.retain(|&id| self.sources[id].affixes.agree_with(affixes, false));
+        }
+        ids.into()
+    }
+}
+
+/// Makes one source of those that repeat an identity, and numbers the sources.
+fn merge_repeats(sources: &mut Vec<Source>) {
+    let (mut ids, mut repeats) = (HashMap::with_capacity(sources.len()), Vec::new());
+    sources.retain_mut(|source| {
+        let next_id = ids.len();
+        source.id = *ids.entry((source.kind, source.namespace, source.name)).or_insert(next_id);
+        if source.id != next_id {
+            repeats.push((source.id, std::mem::take(&mut source.providers)));
+        }
+        source.id == next_id
+    });
+    repeats.into_iter().for_each(|(id, providers)| sources[id].providers.extend(providers));
+}
+
+fn names_of<'s, 'a>(source: &'s Source<'a>) -> impl Iterator<Item = (Naming, &'a str)> + 's {
+    let from_providers = source.providers.iter().flat_map(|provider| {
+        // The present name becomes a previous one when kustomize adds its hash suffix.
+        let unhashed = kustomize::awaits_hash_suffix(provider.object).then_some(source.name);
+        let previous = kustomize::previous_names(provider.object)
+            .chain(unhashed)
+            .filter(|_| provider.names_itself());
+        let base = provider.object.annotation(keys::BASE_NAME);
+        previous.map(|name| (Naming::Previous, name)).chain(base.map(|name| (Naming::Base, name)))
+    });
+    let unsuffixed = names::without_hash_suffix(source.name).map(|name| (Naming::Unsuffixed, name));
+    let keeps_name = !source.objects().all(kustomize::awaits_hash_suffix);
+    from_providers.chain(keeps_name.then_some((Naming::Present, source.name))).chain(unsuffixed)
+}
+
+impl Reference<'_> {
+    /// The warning for a required reference that looks like a mistake.
+    pub fn near_miss(&self, object: &Object, resolution: Resolution) -> Option<Diagnostic> {
+        let Self { kind, name, .. } = self;
+        let warning = match resolution {
+            _ if self.optional => return None,
+            Resolution::Elsewhere(source) => Diagnostic::new(
+                Code::SourceElsewhere,
+                format_args!(
+                    "{kind} {name} is in the input only in namespace {}",
+                    source.namespace.unwrap_or("default")
+                ),
+                "put both in one namespace, or ignore this if it is made elsewhere",
+            ),
+            Resolution::Ambiguous(_) => Diagnostic::new(
+                Code::AmbiguousSource,
+                format_args!("several objects could be {kind} {name}"),
+                "state the namespace, set `namespace` in the config, or use the full name",
+            ),
+            Resolution::Found(_) | Resolution::Absent => return None,
+        };
+        Some(warning.about(object, &self.field))
+    }
+}

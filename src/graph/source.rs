@@ -1,0 +1,193 @@
+//! The ConfigMaps and Secrets of a build, and the objects that stand in for Secrets.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashSet;
+
+use super::digest::Payload;
+use crate::decode::{Pattern, Trail};
+use crate::kinds::{ProducerRule, SourceKind, Table};
+use crate::krm::{Diagnostic, Identity, Object, Protection, Selector};
+use crate::tools::kustomize::Affixes;
+use crate::yaml::{Path, Value};
+
+/// One ConfigMap or Secret, as the cluster will know it.
+pub struct Source<'a> {
+    /// Its position in [`super::Graph::sources`].
+    pub id: usize,
+    pub kind: SourceKind,
+    pub namespace: Option<&'a str>,
+    pub name: &'a str,
+    pub(super) affixes: Affixes<'a>,
+    /// Several, where objects repeat one identity, as Helm hooks do.
+    pub providers: Vec<Provider<'a>>,
+    /// One provider for each distinct content.
+    distinct: OnceLock<Vec<usize>>,
+    keys: OnceLock<Arc<[Box<str>]>>,
+}
+
+/// An object that gives a source its content.
+pub struct Provider<'a> {
+    pub object: &'a Object<'a>,
+    /// The object's position in the build.
+    pub index: usize,
+    pub name_field: Path<'a>,
+    /// For a stand-in: its rule, and the place that the rule's paths start from.
+    producer: Option<(&'a ProducerRule, Value<'a>)>,
+    payload: OnceLock<Payload>,
+}
+
+impl<'a> Source<'a> {
+    /// The sources that `object` provides, each with this one provider.
+    pub fn all_of(table: &'a Table, index: usize, object: &'a Object<'a>) -> Vec<Self> {
+        let mut sources = Vec::new();
+        let mut add = |kind, name, name_field, producer| {
+            let provider =
+                Provider { object, index, name_field, producer, payload: OnceLock::new() };
+            let (namespace, affixes) = (table.namespace_of(object), Affixes::of(object));
+
+            sources.push(Source {
+                id: 0,
+                kind,
+                namespace,
+                name,
+                affixes,
+                providers: vec![provider],
+                distinct: OnceLock::new(),
+                keys: OnceLock::new(),
+            });
+        };
+        if let Some(kind) = SourceKind::of(object) {
+            add(kind, object.name(), Path::of(&["metadata", "name"]), None);
+        } else if let Some(rule) = table.producer(object) {
+            let mut produce = |trail: &mut Trail<'a>| {
+                let start = trail.value();
+                let mut names = Vec::new();
+                rule.name.walk(trail, &mut |trail| {
+                    names.extend(
+                        trail
+                            .value()
+                            .text()
+                            .filter(|name| !name.is_empty())
+                            .map(|name| (name, trail.path())),
+                    );
+                });
+                let is_made = !rule.unless.iter().any(|condition| condition.holds(start));
+                if let Some((name, field)) = names.into_iter().next().filter(|_| is_made) {
+                    add(SourceKind::Secret, name, field, Some((rule, start)));
+                }
+            };
+            let mut trail = Trail::new(object.root());
+            match &rule.each {
+                Some(each) => each.walk(&mut trail, &mut produce),
+                None => produce(&mut trail),
+            }
+        }
+        sources
+    }
+}
+
+impl<'a> Provider<'a> {
+    pub fn is_stand_in(&self) -> bool {
+        self.producer.is_some()
+    }
+
+    /// Whether the source's name is the object's own, and so takes kustomize's prefixes.
+    pub fn names_itself(&self) -> bool {
+        self.name_field.first().and_then(|step| step.as_key()) == Some("metadata")
+    }
+
+    /// Whether the object tells anything about the content.
+    pub fn shows_content(&self) -> bool {
+        let describes = |rule: &ProducerRule| {
+            rule.data.is_some() || rule.inputs.is_some() || rule.templates.is_some()
+        };
+        self.object.protection() != Some(Protection::Ignored)
+            && self.producer.is_none_or(|(rule, _)| describes(rule))
+    }
+
+    /// Read on first use, since many sources have no consumer.
+    pub fn payload(&self) -> &Payload {
+        self.payload.get_or_init(|| {
+            let Some((rule, start)) = self.producer else { return Payload::of(self.object) };
+            let found = |path: &'a Option<Pattern>| {
+                path.iter().flat_map(|path| path.values(start)).collect::<Vec<_>>()
+            };
+            let mut entries = Vec::new();
+            for data in found(&rule.data) {
+                entries.extend(data.entries().iter().map(|entry| (entry.key, entry.value)));
+                let key_of = |element: Value<'a>| element.get(rule.key_field.as_ref()?).text();
+                entries.extend(
+                    data.elements().filter_map(|element| Some((key_of(element)?, element))),
+                );
+            }
+            Payload::of_stand_in(
+                entries,
+                rule.plaintext,
+                &found(&rule.inputs),
+                &found(&rule.templates),
+            )
+        })
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn identity(&self) -> Identity<&'a str> {
+        Identity::named(self.kind.as_str(), self.namespace, self.name)
+    }
+
+    /// The objects that give it its content.
+    pub fn objects(&self) -> impl Iterator<Item = &'a Object<'a>> {
+        self.providers.iter().map(|provider| provider.object)
+    }
+
+    pub fn shows_content(&self) -> bool {
+        self.providers.iter().any(Provider::shows_content)
+    }
+
+    /// The distinct payloads that count.
+    pub fn payloads(&self) -> impl Iterator<Item = &Payload> {
+        let distinct = self.distinct.get_or_init(|| {
+            let mut seen = HashSet::default();
+            let is_new = |&index: &usize| {
+                let provider = &self.providers[index];
+                provider.shows_content() && seen.insert(provider.payload().content(&[]))
+            };
+            (0..self.providers.len()).filter(is_new).collect()
+        });
+        distinct.iter().map(|&index| self.providers[index].payload())
+    }
+
+    /// The keys of all payloads, sorted. They are gathered once, however many consumers ask.
+    pub fn keys(&self) -> &Arc<[Box<str>]> {
+        self.keys.get_or_init(|| {
+            let keys: BTreeSet<&str> = self.payloads().flat_map(Payload::keys).collect();
+            keys.into_iter().map(Box::from).collect()
+        })
+    }
+
+    /// What is wrong with the payloads that have been read.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.providers
+            .iter()
+            .filter_map(|provider| provider.payload.get())
+            .flat_map(|payload| &payload.problems)
+    }
+
+    /// Whether `selector` matches the source, or an object that stands in for it.
+    pub fn is_matched_by(&self, selector: &Selector) -> bool {
+        let is_named = selector.matches_identity(self.identity());
+        self.providers.iter().any(|provider| {
+            is_named && selector.matches_metadata(Some(provider.object))
+                || provider.is_stand_in() && selector.matches(provider.object, self.namespace)
+        })
+    }
+}
+
+impl fmt::Display for Source<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.name)
+    }
+}

@@ -1,0 +1,3 @@
+# Argo Rollouts
+
+- {group: argoproj.io, kind: Rollout, podTemplates: [spec.template]}

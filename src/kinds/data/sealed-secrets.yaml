@@ -1,0 +1,13 @@
+# Sealed Secrets
+
+- group: bitnami.com
+  kind: SealedSecret
+  produces:
+    name: metadata.name
+    repeatedName: spec.template.metadata.name
+    data: spec.encryptedData
+    templates: spec.template.data
+  fixedName:
+  - unless: '{,spec.template.}metadata.annotations["sealedsecrets.bitnami.com/{namespace,cluster}-wide"]=true'
+    cause: its name is part of what was sealed
+    fix: seal it with `--scope namespace-wide`

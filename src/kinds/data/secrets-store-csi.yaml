@@ -1,0 +1,5 @@
+# The Secrets Store CSI driver
+
+- group: secrets-store.csi.x-k8s.io
+  kind: SecretProviderClass
+  produces: {each: "spec.secretObjects[]", name: secretName}

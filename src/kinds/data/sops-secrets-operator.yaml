@@ -1,0 +1,5 @@
+# The SOPS secrets operator
+
+- group: isindir.github.com
+  kind: SopsSecret
+  produces: {each: "spec.secretTemplates[]", name: name, data: "{data,stringData}", plaintext: true}

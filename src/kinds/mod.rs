@@ -1,0 +1,20 @@
+//! What is known of each kind: where it keeps its pods, containers and references, and how it
+//! behaves. The facts are in `data/`, and [`Table`] applies them to an object.
+
+mod data;
+pub mod defaults;
+mod kapp_rules;
+mod needs;
+mod reference;
+mod rule;
+mod source_kind;
+mod table;
+mod trie;
+mod workload;
+
+pub use kapp_rules::TemplateRule;
+pub use reference::{Authority, Reference, respell};
+pub use rule::{ProducerRule, Rollout, Rule};
+pub use source_kind::SourceKind;
+pub use table::{CRD, Table, defined_kind};
+pub use workload::{Container, Pod, Refusal, Workload};

@@ -1,0 +1,224 @@
+//! The places where one object names a ConfigMap or a Secret.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::rule::{Format, ReferenceRule};
+use super::{SourceKind, Table};
+use crate::decode::Trail;
+use crate::krm::{Code, Diagnostic, Object, annotation_path, keys};
+use crate::tools::kapp::Matchers;
+use crate::yaml::{self, Path, Step, Value};
+
+/// Who says that a field is a reference.
+#[derive(Clone, Copy)]
+pub enum Authority<'a> {
+    Table,
+    /// A kapp `templateRule`, which holds only for the sources that it matches.
+    Kapp(&'a Matchers),
+    /// `krm-annotate.dev/depends-on`, at this position in the list.
+    DependsOn(usize),
+    /// `krm-annotate.dev/ignore-sources`.
+    IgnoreSources,
+}
+
+/// One mention of a source.
+#[derive(Clone)]
+pub struct Reference<'a> {
+    pub kind: SourceKind,
+    pub name: Cow<'a, str>,
+    /// Where the reference itself states one.
+    pub namespace: Option<Cow<'a, str>>,
+    /// The keys that are consumed. Empty means all.
+    pub keys: Vec<&'a str>,
+    pub field: Path<'a>,
+    /// The `name` of each list element on the way to the field, where it has one of its own.
+    pub element_names: Vec<Option<&'a str>>,
+    /// The field's whole text, and the place of the name in it. `None` if it cannot be renamed.
+    pub spelling: Option<(&'a str, Range<usize>)>,
+    pub optional: bool,
+    /// Whether pods read the source.
+    pub restarts: bool,
+    pub authority: Authority<'a>,
+}
+
+impl Table {
+    /// The references in the object's fields, each once, and those in our own lists.
+    pub fn references<'a>(
+        &'a self,
+        object: &'a Object,
+        kapp_found: Vec<Reference<'a>>,
+    ) -> Result<Vec<Reference<'a>>, Diagnostic> {
+        let mut references = Vec::new();
+        self.each_field(object, &mut |(kind, rule), trail| {
+            references.extend(Reference::read(*kind, rule, trail))
+        });
+        references.extend(kapp_found);
+        // Two rules can lead to one field. A kapp rule holds only for some sources, so it hides none.
+        let mut seen = HashSet::default();
+        references.retain(|reference| {
+            let is_conditional = matches!(reference.authority, Authority::Kapp(_));
+            let place = (reference.kind, reference.field.clone());
+            if is_conditional { !seen.contains(&place) } else { seen.insert(place) }
+        });
+        Reference::read_lists(object, &mut references)?;
+        Ok(references)
+    }
+}
+
+impl<'a> Reference<'a> {
+    /// Reads the field that `trail` ends at, if it names a source of this kind.
+    pub(super) fn read(
+        kind: SourceKind,
+        rule: &'a ReferenceRule,
+        trail: &Trail<'a>,
+    ) -> Option<Self> {
+        let (text, holder) = (trail.value().text()?, trail.holder());
+        if !rule.when.as_ref().is_none_or(|condition| condition.holds(holder))
+            || rule.unless.as_ref().is_some_and(|condition| condition.holds(trail.root()))
+        {
+            return None;
+        }
+        let mut namespace = rule
+            .namespace
+            .as_ref()
+            .and_then(|path| path.values(holder).first()?.text())
+            .map(Cow::from);
+        let place = match rule.format {
+            Format::Name if describes_target(trail) => {
+                namespace = namespace.or(stated_namespace(holder, kind)?.map(Cow::from));
+                0..text.len()
+            }
+            Format::Name => 0..text.len(),
+            Format::Namespaced => {
+                namespace = text.split_once('/').map(|(namespace, _)| namespace.into());
+                text.find('/').map_or(0, |slash| slash + 1)..text.len()
+            }
+            Format::Object => {
+                let tree = yaml::parse(text).ok()?;
+                let target = tree.documents().elements().next()?;
+                namespace =
+                    stated_namespace(target, kind)?.map(|namespace| namespace.to_owned().into());
+                let (name, span) = (target.get("name").text()?, target.get("name").span()?);
+                let start = span.start + text.get(span)?.find(name)?;
+                start..start + name.len()
+            }
+        };
+        let name = text.get(place.clone()).filter(|name| !name.is_empty())?;
+        let keys = rule.keys.iter().flat_map(|path| path.values(holder));
+        Some(Self {
+            kind,
+            name: rule
+                .prefix
+                .as_ref()
+                .map_or(name.into(), |prefix| format!("{prefix}{name}").into()),
+            namespace,
+            keys: keys.filter_map(Value::text).collect(),
+            field: trail.path(),
+            element_names: element_names(trail),
+            spelling: (!rule.fixed && rule.prefix.is_none()).then_some((text, place)),
+            optional: rule.optional || holder.get("optional").is_true(),
+            restarts: rule.restarts,
+            authority: Authority::Table,
+        })
+    }
+
+    /// Reads `depends-on` and `ignore-sources`, which hold lists like `ConfigMap/a, Secret/b`.
+    fn read_lists(object: &'a Object, to: &mut Vec<Self>) -> Result<(), Diagnostic> {
+        for key in [keys::DEPENDS_ON, keys::IGNORE_SOURCES] {
+            let Some(text) = object.annotation(key) else { continue };
+            let members =
+                text.split([',', '\n']).map(str::trim).filter(|member| !member.is_empty());
+            for (position, member) in members.enumerate() {
+                let (kind, name) = read_member(member).ok_or_else(|| {
+                    let cause = format_args!("{member:?} names no source");
+                    Diagnostic::new(
+                        Code::InvalidSourceList,
+                        cause,
+                        "write `ConfigMap/NAME, Secret/NAME`",
+                    )
+                    .about(object, &annotation_path(key))
+                })?;
+                // `name` is a slice of `text`.
+                let start = name.as_ptr().addr() - text.as_ptr().addr();
+                let depends = key == keys::DEPENDS_ON;
+                to.push(Self {
+                    kind,
+                    name: name.into(),
+                    namespace: None,
+                    keys: Vec::new(),
+                    field: annotation_path(key),
+                    element_names: Vec::new(),
+                    spelling: Some((text, start..start + name.len())),
+                    optional: !depends,
+                    restarts: depends,
+                    authority: if depends {
+                        Authority::DependsOn(position)
+                    } else {
+                        Authority::IgnoreSources
+                    },
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the user wrote it in one of our annotations, which no host keeps up to date.
+    pub fn is_in_our_list(&self) -> bool {
+        matches!(self.authority, Authority::DependsOn(_) | Authority::IgnoreSources)
+    }
+}
+
+fn read_member(member: &str) -> Option<(SourceKind, &str)> {
+    let (kind, name) = member.split_once('/')?;
+    let kind =
+        SourceKind::ALL.into_iter().find(|known| known.as_str().eq_ignore_ascii_case(kind))?;
+    (!name.is_empty() && !name.contains(['/', ' '])).then_some((kind, name))
+}
+
+/// Whether the mapping around the field is about the source. `metadata` is about its own object.
+fn describes_target(trail: &Trail) -> bool {
+    let key = |back: usize| trail.steps().iter().nth_back(back).and_then(|(step, _)| step.as_key());
+    key(0) == Some("name") && key(1) != Some("metadata")
+}
+
+/// The namespace that `target` states, if any; `None` if it describes an object of another kind.
+pub(super) fn stated_namespace(target: Value<'_>, kind: SourceKind) -> Option<Option<&str>> {
+    let is =
+        |key, expected: &[&str]| target.get(key).text().is_none_or(|text| expected.contains(&text));
+    let is_of_kind =
+        is("kind", &[kind.as_str()]) && is("apiVersion", &["v1"]) && is("group", &["", "core"]);
+    is_of_kind.then(|| target.get("namespace").text().filter(|namespace| !namespace.is_empty()))
+}
+
+fn element_names<'a>(trail: &Trail<'a>) -> Vec<Option<&'a str>> {
+    let steps = trail.steps();
+    let elements = steps.iter().enumerate().filter(|(_, (step, _))| matches!(step, Step::Index(_)));
+    // In `[{name: x}]`, the name is the source's and not the element's.
+    let is_the_field = |depth: usize| depth + 2 == steps.len() && describes_target(trail);
+    elements
+        .map(|(depth, (_, element))| element.get("name").text().filter(|_| !is_the_field(depth)))
+        .collect()
+}
+
+/// The new text of each field that holds one of these references, given each one's new name.
+pub fn respell<'a>(renames: &[(&Reference<'a>, &str)]) -> Vec<(Path<'a>, String)> {
+    let mut renames: Vec<_> = renames
+        .iter()
+        .filter_map(|(reference, name)| {
+            Some((&reference.field, reference.spelling.clone()?, *name))
+        })
+        .collect();
+    // From the right, so that the places further left stay valid.
+    renames.sort_by_key(|(field, (_, place), _)| (*field, std::cmp::Reverse(place.start)));
+    renames.dedup_by_key(|(field, (_, place), _)| (*field, place.start));
+    let fields = renames.chunk_by(|a, b| a.0 == b.0).filter_map(|same_field| {
+        let (field, (text, _), _) = same_field.first()?;
+        let mut text = (*text).to_owned();
+        same_field.iter().for_each(|(_, (_, place), name)| text.replace_range(place.clone(), name));
+        Some(((*field).clone(), text))
+    });
+    fields.collect()
+}

@@ -1,0 +1,300 @@
+//! The built-in rules and the user's, compiled for lookups by kind.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::rule::{FixedName, ReferenceRule};
+use super::trie::Trie;
+use super::{ProducerRule, Rollout, Rule, SourceKind, data};
+use crate::decode::{self, Condition, Pattern, Segment, Trail};
+use crate::krm::{Code, Diagnostic, Identity, Object};
+
+/// What a path to a workload's parts leads to.
+#[derive(Clone)]
+pub(super) enum Part {
+    /// With the key of its metadata, unless it is that mapping itself.
+    Pod {
+        metadata: Option<Arc<str>>,
+    },
+    Container,
+    /// With the name of the container that runs it.
+    Image(Option<Arc<str>>),
+}
+
+pub(super) type ReferenceField = (SourceKind, Arc<ReferenceRule>);
+
+#[derive(Clone)]
+enum Stop<T> {
+    Found(T),
+    /// The walk goes on with the rules of the shape that has this index.
+    Contains(usize),
+}
+
+/// All rules for one kind or shape.
+#[derive(Default)]
+pub(super) struct Shape {
+    parts: Trie<Stop<Part>>,
+    references: Trie<Stop<ReferenceField>>,
+    contains: Vec<usize>,
+    pub rollout: Option<Rollout>,
+    pub produces: Option<ProducerRule>,
+    pub named_revisions: bool,
+    immutable: Vec<Pattern>,
+    fixed_name: Vec<FixedName>,
+    holds_data: bool,
+    has_pods: bool,
+    cluster_scoped: bool,
+}
+
+/// What is known about kinds.
+#[derive(Default)]
+pub struct Table {
+    shapes: Vec<Shape>,
+    named: HashMap<String, usize>,
+    /// By kind, then by group.
+    kinds: HashMap<String, Vec<(String, usize)>>,
+    default_namespace: Option<String>,
+}
+
+impl Table {
+    /// The built-in rules for the kinds of `objects`, then the config's `rules`, then the scopes
+    /// of the CRDs among `objects`. `namespace` is for objects that state none.
+    pub fn new<'o>(
+        rules: &'o [Rule],
+        namespace: Option<&str>,
+        objects: impl Iterator<Item = &'o Object<'o>> + Clone,
+    ) -> Result<Self, Diagnostic> {
+        let default_namespace = namespace.filter(|name| !name.is_empty()).map(str::to_owned);
+        let mut table = Self { default_namespace, ..Self::default() };
+        let faulty = |place: &str, error: String| {
+            Diagnostic::from_error(Code::InvalidRule, format_args!("{place}: {error}"))
+        };
+        let shapes = rules.iter().flat_map(|rule| rule.contains.keys().chain(&rule.shape));
+        let wanted = objects.clone().map(Object::group).chain(shapes.map(String::as_str)).collect();
+        for (name, text) in data::files_for(&wanted) {
+            let rules: Vec<Rule> =
+                decode::read_text(text).map_err(|error| faulty(name, error.to_string()))?;
+            table.extend(&rules).map_err(|error| faulty(name, error))?;
+        }
+        table.extend(rules).map_err(|error| faulty("config", error))?;
+        for crd in objects {
+            if let Some((group, kind)) = defined_kind(crd) {
+                let index = table.index_for(group, kind);
+                table.shapes[index].cluster_scoped =
+                    crd.root().get("spec").get("scope").text() == Some("Cluster");
+            }
+        }
+        Ok(table)
+    }
+
+    fn extend(&mut self, rules: &[Rule]) -> Result<(), String> {
+        // A rule may use a shape that a later one defines.
+        for name in rules.iter().filter_map(|rule| rule.shape.as_ref()) {
+            self.named.entry(name.clone()).or_insert_with(|| {
+                self.shapes.push(Shape::default());
+                self.shapes.len() - 1
+            });
+        }
+        for (index, rule) in rules.iter().enumerate() {
+            self.add(rule).map_err(|cause| format!("rules[{index}]: {cause}"))?;
+        }
+        Ok(())
+    }
+
+    fn index_for(&mut self, group: &str, kind: &str) -> usize {
+        let groups = self.kinds.entry(kind.to_owned()).or_default();
+        groups.iter().find(|(other, _)| other == group).map(|&(_, index)| index).unwrap_or_else(
+            || {
+                groups.push((group.to_owned(), self.shapes.len()));
+                self.shapes.push(Shape::default());
+                self.shapes.len() - 1
+            },
+        )
+    }
+
+    fn index_of_shape(&self, name: &str) -> Result<usize, String> {
+        self.named.get(name).copied().ok_or_else(|| {
+            format!("unknown shape `{name}`; use `podSpec`, `container`, `volume` or `env`, or define it")
+        })
+    }
+
+    fn add(&mut self, rule: &Rule) -> Result<(), String> {
+        let kinds = rule.kind.iter().chain(&rule.kinds);
+        let mut targets: Vec<usize> = kinds.map(|kind| self.index_for(&rule.group, kind)).collect();
+        targets.extend(rule.shape.as_deref().map(|name| self.index_of_shape(name)).transpose()?);
+        if targets.is_empty() {
+            return Err("the rule is about nothing; give it a `kind`".to_owned());
+        }
+        if rule.group.contains('/') {
+            return Err(format!("`{}` is no API group; leave out the version", rule.group));
+        }
+        let implied = [("podTemplate", &rule.pod_templates), ("container", &rule.containers)];
+        let stated = rule.contains.iter().map(|(name, paths)| (name.as_str(), paths));
+        for (name, paths) in
+            implied.into_iter().chain(stated).filter(|(_, paths)| !paths.is_empty())
+        {
+            let inner = self.index_of_shape(name)?;
+            for &target in &targets {
+                if self.reaches(inner, target) {
+                    return Err(format!("shape `{name}` would contain itself; break the cycle"));
+                }
+                let shape = &mut self.shapes[target];
+                shape.contains.push(inner);
+                for path in paths {
+                    shape.parts.insert(path, Stop::Contains(inner));
+                    shape.references.insert(path, Stop::Contains(inner));
+                }
+            }
+        }
+        targets.into_iter().for_each(|target| self.shapes[target].add(rule));
+        Ok(())
+    }
+
+    fn reaches(&self, from: usize, to: usize) -> bool {
+        let (mut pending, mut seen) = (vec![from], HashSet::default());
+        while let Some(index) = pending.pop().filter(|_| !seen.contains(&to)) {
+            if seen.insert(index) {
+                pending.extend(&self.shapes[index].contains);
+            }
+        }
+        seen.contains(&to)
+    }
+
+    pub(super) fn shape_of(&self, object: &Object) -> Option<&Shape> {
+        let groups = self.kinds.get(object.kind())?;
+        groups
+            .iter()
+            .find(|(group, _)| group == object.group())
+            .map(|&(_, index)| &self.shapes[index])
+    }
+
+    /// The rules for the object's kind, and those for a Deployment if it looks like one.
+    fn shapes_of(&self, object: &Object) -> impl Iterator<Item = &Shape> {
+        let own = self.shape_of(object);
+        let containers =
+            || object.written().get("spec").get("template").get("spec").get("containers");
+        let is_unknown_workload =
+            own.is_none_or(|shape| !shape.has_pods) && containers().is_sequence();
+        own.into_iter()
+            .chain(is_unknown_workload.then(|| self.named_shape("likeDeployment")).flatten())
+    }
+
+    fn named_shape(&self, name: &str) -> Option<&Shape> {
+        self.named.get(name).map(|&index| &self.shapes[index])
+    }
+
+    pub fn is_cluster_scoped(&self, object: &Object) -> bool {
+        self.shape_of(object).is_some_and(|shape| shape.cluster_scoped)
+    }
+
+    pub fn holds_data(&self, object: &Object) -> bool {
+        self.shape_of(object).is_some_and(|shape| shape.holds_data)
+    }
+
+    pub fn immutable_fields(&self, object: &Object) -> &[Pattern] {
+        self.shape_of(object).map_or(&[], |shape| &shape.immutable)
+    }
+
+    pub fn producer(&self, object: &Object) -> Option<&ProducerRule> {
+        self.shape_of(object)?.produces.as_ref()
+    }
+
+    /// What a new name would break in the source that `object` is or makes.
+    pub fn fixed_name(&self, object: &Object) -> Option<&FixedName> {
+        let holds = |condition: &Condition| condition.holds(object.root());
+        let mut cases = self.shape_of(object)?.fixed_name.iter();
+        cases.find(|case| case.when.iter().all(holds) && !case.unless.iter().any(holds))
+    }
+
+    /// With the namespace that the object will be in.
+    pub fn identity_of<'a>(&'a self, object: &'a Object) -> Identity<&'a str> {
+        Identity { namespace: self.namespace_of(object), ..object.identity() }
+    }
+
+    /// The namespace that the object will be in, where that is known.
+    pub fn namespace_of<'a>(&'a self, object: &'a Object) -> Option<&'a str> {
+        let namespace = object.namespace().or(self.default_namespace.as_deref());
+        namespace.filter(|_| !self.is_cluster_scoped(object))
+    }
+
+    pub(super) fn each_part<'a>(
+        &'a self,
+        object: &'a Object,
+        visit: &mut dyn FnMut(&'a Part, &Trail<'a>),
+    ) {
+        for shape in self.shapes_of(object) {
+            self.walk(shape, |shape| &shape.parts, &mut Trail::new(object.root()), visit);
+        }
+    }
+
+    pub(super) fn each_field<'a>(
+        &'a self,
+        object: &'a Object,
+        visit: &mut dyn FnMut(&'a ReferenceField, &Trail<'a>),
+    ) {
+        let mut trail = Trail::new(object.root());
+        for shape in self.shapes_of(object).chain(self.named_shape("object")) {
+            self.walk(shape, |shape| &shape.references, &mut trail, visit);
+        }
+    }
+
+    fn walk<'a, T: Clone>(
+        &'a self,
+        shape: &'a Shape,
+        trie: fn(&Shape) -> &Trie<Stop<T>>,
+        trail: &mut Trail<'a>,
+        visit: &mut dyn FnMut(&'a T, &Trail<'a>),
+    ) {
+        trie(shape).walk(trail, &mut |mark, trail| match mark {
+            Stop::Found(found) => visit(found, trail),
+            Stop::Contains(inner) => self.walk(&self.shapes[*inner], trie, trail, visit),
+        });
+    }
+}
+
+pub const CRD: &str = "CustomResourceDefinition";
+
+/// The group and kind that `object` defines, if it is a CRD.
+pub fn defined_kind<'a>(object: &'a Object) -> Option<(&'a str, &'a str)> {
+    let spec = object.is("apiextensions.k8s.io", CRD).then(|| object.root().get("spec"))?;
+    spec.get("group").text().zip(spec.get("names").get("kind").text())
+}
+
+impl Shape {
+    fn add(&mut self, rule: &Rule) {
+        self.cluster_scoped |= rule.cluster_scoped;
+        self.holds_data |= rule.holds_data;
+        self.named_revisions |= rule.named_revisions;
+        self.immutable.extend_from_slice(&rule.immutable);
+        self.fixed_name.extend_from_slice(&rule.fixed_name);
+        self.has_pods |= !rule.pod_templates.is_empty() || !rule.pod_metadata.is_empty();
+        self.rollout = rule.rollout.or(self.rollout);
+        self.produces = rule.produces.clone().or(self.produces.take());
+        for (paths, part) in [
+            (&rule.pod_templates, Part::Pod { metadata: Some("metadata".into()) }),
+            (&rule.containers, Part::Container),
+        ] {
+            paths.iter().for_each(|path| self.parts.insert(path, Stop::Found(part.clone())));
+        }
+        for path in rule.pod_metadata.iter().flat_map(Pattern::paths) {
+            // Pods exist whether or not their metadata is written, so the walk stops before it.
+            let (pod, key) = match path.split_last() {
+                Some((Segment::Key(key), pod)) => (pod, Some(key.as_str().into())),
+                _ => (path, None),
+            };
+            self.parts.insert(&pod.to_vec().into(), Stop::Found(Part::Pod { metadata: key }));
+        }
+        for image in &rule.images {
+            let part = Part::Image(image.container.as_deref().map(Arc::from));
+            self.parts.insert(&image.path, Stop::Found(part));
+        }
+        for (kind, fields) in
+            [(SourceKind::ConfigMap, &rule.config_maps), (SourceKind::Secret, &rule.secrets)]
+        {
+            for field in fields {
+                self.references.insert(&field.path, Stop::Found((kind, Arc::new(field.0.clone()))));
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The pods and containers of one object.
+
+use super::table::Part;
+use super::{Rollout, Table};
+use crate::decode::Trail;
+use crate::krm::Object;
+use crate::yaml::{Path, Step, Value};
+
+/// What an object runs. It is empty for most kinds.
+#[derive(Default)]
+pub struct Workload<'a> {
+    pub rollout: Rollout,
+    named_revisions: bool,
+    pub pods: Vec<Pod<'a>>,
+    pub containers: Vec<Container<'a>>,
+}
+
+/// A pod template, a bare Pod, or the place that an operator makes pods from.
+pub struct Pod<'a> {
+    /// The pod's containers and references lie under this.
+    pub root: Path<'a>,
+    pub value: Value<'a>,
+    metadata_key: Option<&'a str>,
+}
+
+/// One use of an image.
+pub struct Container<'a> {
+    /// `None` for an image that is not run, such as a volume's.
+    pub name: Option<&'a str>,
+    pub image: &'a str,
+    pub image_field: Path<'a>,
+}
+
+impl Table {
+    pub fn workload<'a>(&'a self, object: &'a Object) -> Workload<'a> {
+        let shape = self.shape_of(object);
+        let rollout = shape.and_then(|shape| shape.rollout).unwrap_or_default();
+        let named_revisions = shape.is_some_and(|shape| shape.named_revisions);
+        let mut workload = Workload { rollout, named_revisions, ..Workload::default() };
+        self.each_part(object, &mut |part, trail| workload.add(part, trail));
+        workload
+    }
+}
+
+impl<'a> Workload<'a> {
+    fn add(&mut self, part: &'a Part, trail: &Trail<'a>) {
+        let value = trail.value();
+        match part {
+            Part::Pod { metadata } => {
+                let root = trail.path();
+                // A user's rule can repeat a built-in one.
+                if value.is_mapping() && self.pods.last().is_none_or(|pod| pod.root != root) {
+                    self.pods.push(Pod { root, value, metadata_key: metadata.as_deref() });
+                }
+            }
+            Part::Container => {
+                self.containers.extend(value.get("image").text().map(|image| Container {
+                    name: container_name(trail),
+                    image,
+                    image_field: trail.path().join("image"),
+                }))
+            }
+            Part::Image(name) => self.containers.extend(value.text().map(|image| Container {
+                name: name.as_deref(),
+                image,
+                image_field: trail.path(),
+            })),
+        }
+    }
+
+    /// Whether the object runs nothing that the table knows of.
+    pub fn is_empty(&self) -> bool {
+        self.pods.is_empty() && self.containers.is_empty()
+    }
+
+    /// The innermost pod that `field` lies in.
+    pub fn pod_around(&self, field: &[Step]) -> Option<&Pod<'a>> {
+        self.pods.iter().filter(|pod| field.starts_with(&pod.root)).max_by_key(|pod| pod.root.len())
+    }
+
+    /// Why the API server would refuse any new annotation on `pod`.
+    pub fn refusal(&self, pod: &Pod) -> Option<Refusal> {
+        if self.rollout == Rollout::Immutable {
+            return Some(Refusal::Immutable);
+        }
+        let is_named = self.named_revisions && pod.metadata().get("name").text().is_some();
+        is_named.then_some(Refusal::NamedRevision)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Immutable,
+    /// Knative takes a changed template only under a new name.
+    NamedRevision,
+}
+
+/// Argo's main containers and Tekton's step templates have no name, so they go by that of the
+/// template around them, or else by their own key.
+fn container_name<'a>(trail: &Trail<'a>) -> Option<&'a str> {
+    let named = trail
+        .steps()
+        .iter()
+        .rev()
+        .find_map(|(_, value)| value.get("name").text().filter(|name| !name.is_empty()));
+    named.or_else(|| {
+        trail.steps().iter().rev().find_map(|(step, _)| match step {
+            Step::Key(std::borrow::Cow::Borrowed(key)) => Some(*key),
+            _ => None,
+        })
+    })
+}
+
+impl<'a> Pod<'a> {
+    pub fn metadata(&self) -> Value<'a> {
+        self.metadata_key.map_or(self.value, |key| self.value.get(key))
+    }
+
+    pub fn annotations(&self) -> Value<'a> {
+        self.metadata().get("annotations")
+    }
+
+    pub fn annotation_path(&self, key: &'a str) -> Path<'a> {
+        let keys = self.metadata_key.into_iter().chain(["annotations", key]);
+        Path(self.root.iter().cloned().chain(keys.map(Step::from)).collect())
+    }
+
+    /// Whether this is a bare Pod, whose metadata is the object's own.
+    pub fn is_the_object(&self) -> bool {
+        self.root.is_empty()
+    }
+}

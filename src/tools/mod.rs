@@ -1,0 +1,11 @@
+//! What is known of each outside tool.
+
+pub mod argo_cd;
+pub mod deployers;
+mod flux;
+pub mod helm;
+pub mod kapp;
+pub mod kctrl;
+pub mod kpt;
+pub mod kustomize;
+mod mark;

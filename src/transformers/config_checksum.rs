@@ -1,0 +1,106 @@
+//! `configChecksum`: pods roll when, and only when, the configuration they consume changes.
+
+use super::draft::Edits;
+use super::transformer::settings;
+use super::{Context, Draft, Outcome, Transformer};
+use crate::graph::digest::SecretDigests;
+use crate::graph::{Consumer, Consumers, Recipe, Use};
+use crate::kinds::{Pod, Reference, Workload, respell};
+use crate::krm::{Code, Diagnostic, Selector, keys, names};
+use crate::parallel;
+
+settings! {
+    pub struct ConfigChecksum {
+        /// Sources whose changes roll no pod.
+        #[serde(default)]
+        pub ignore_sources: Vec<Selector>,
+    }
+}
+
+/// A workload with all that goes into its checksums.
+struct Ready<'a> {
+    draft: Draft<'a>,
+    workload: Workload<'a>,
+    /// One for each pod. `None` keeps the checksum that is there.
+    recipes: Vec<Option<Recipe<'a>>>,
+}
+
+impl Transformer for ConfigChecksum {
+    fn reads(&self) -> &'static [&'static str] {
+        &[keys::BASE_NAME, keys::DEPENDS_ON, keys::IGNORE_SOURCES]
+    }
+
+    fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
+        let graph = context.graph()?;
+        let consumers = Consumers::new(context, &graph);
+        let (secrets, is_narrowed) = (context.secrets, context.build.is_narrowed());
+        let ready = context.map_selected(self.selection(), |draft| {
+            let workload = context.table.workload(draft.object);
+            if workload.pods.is_empty() || workload.rollout.reason_for_no_checksum().is_some() {
+                return Ok(None);
+            }
+            let consumer = consumers.read(draft.object, workload)?;
+            Ok(Some(Ready::new(draft, consumer, is_narrowed)))
+        })?;
+        // The slow digests of Secrets are shared out among the cores in between.
+        secrets.prepare(
+            ready
+                .iter()
+                .flat_map(|ready| ready.recipes.iter().flatten())
+                .flat_map(Recipe::contents),
+        );
+        let edits = parallel::flat_map(ready, |ready| ready.write(secrets));
+        Ok(Outcome { edits, diagnostics: graph.problems().collect(), new_config_map: None })
+    }
+}
+
+impl<'a> Ready<'a> {
+    fn new(mut draft: Draft<'a>, consumer: Consumer<'a>, is_narrowed: bool) -> Self {
+        follow_renames(&consumer, &mut draft);
+        for used in consumer.uses.iter().filter(|used| used.is_unresolved()) {
+            draft.diagnostics.extend(used.reference.near_miss(draft.object, used.resolution));
+        }
+        let recipe = |pod| {
+            let may_keep = is_narrowed && Pod::annotations(pod).get(keys::CONFIG_CHECKSUM).exists();
+            let Some(Use { reference, .. }) =
+                consumer.uses_of(pod).find(|used| may_keep && used.is_unresolved())
+            else {
+                return Some(Recipe::new(&consumer, pod));
+            };
+            let Reference { kind, name, field, .. } = reference;
+            let cause = format_args!(
+                "the checksum is not refreshed, since kpt's selectors may hide {kind} {name}"
+            );
+            let fix = "remove them, or list it in `ignoreSources` if it is made elsewhere";
+            draft.report(field, Code::ChecksumNotRefreshed, cause, fix);
+            None
+        };
+        let recipes = consumer.workload.pods.iter().map(recipe).collect();
+        Self { draft, workload: consumer.workload, recipes }
+    }
+
+    fn write(mut self, secrets: &SecretDigests) -> Option<Edits> {
+        for (pod, recipe) in self.workload.pods.iter().zip(&self.recipes) {
+            if let Some(checksum) = recipe.as_ref().map(|recipe| recipe.checksum(secrets)) {
+                self.draft.annotate_pod(
+                    &self.workload,
+                    pod,
+                    keys::CONFIG_CHECKSUM,
+                    checksum.as_deref(),
+                );
+            }
+        }
+        self.draft.finish()
+    }
+}
+
+/// kustomize does not know our lists, so after a prefix they would name nothing in its output.
+fn follow_renames(consumer: &Consumer, draft: &mut Draft) {
+    let renames = consumer.mentions().filter_map(|(reference, resolution)| {
+        let source = resolution.source().filter(|_| reference.is_in_our_list())?;
+        (!names::is_or_extends(source.name, &reference.name)).then_some((reference, source.name))
+    });
+    for (field, text) in respell(&renames.collect::<Vec<_>>()) {
+        draft.set(field, text);
+    }
+}
