@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
+use super::review::arguments::DiffArguments;
+
 /// A dotted key and its value.
 type Assignment<'a> = (&'a str, &'a str);
 
@@ -40,16 +42,8 @@ pub enum Command {
     },
     /// Show which workloads will roll between two renders, and why
     Diff {
-        /// The render that is live: a file, or - for stdin
-        old: PathBuf,
-        /// The render to be applied: a file, or - for stdin
-        new: PathBuf,
-        /// The form of the report; `markdown` is for a pull request
-        #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-        output: DiffFormat,
-        /// Exit with 1 if any workload will roll
-        #[arg(long)]
-        exit_code: bool,
+        #[command(flatten)]
+        arguments: DiffArguments,
         #[command(flatten)]
         settings: Settings,
     },
@@ -83,13 +77,6 @@ pub enum ExplainFormat {
     Text,
     Json,
     Mermaid,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum DiffFormat {
-    Text,
-    Json,
-    Markdown,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use anyhow::Result;
 use krm_annotate::{Answer, Code, Config, Diagnostic, printable};
 
-use super::arguments::{DiffFormat, ExplainFormat, Settings, StaleFormat, usage};
+use super::arguments::{ExplainFormat, Settings, StaleFormat, usage};
 use super::input::{Text, is_stdin};
 use super::output::{print, print_coloured, print_json, report};
 use super::system::System;
 
 /// Reads the config file, if there is one, and hands the config to `work`.
-fn with_config<T>(settings: &Settings, work: impl FnOnce(&Config) -> Result<T>) -> Result<T> {
+pub fn with_config<T>(settings: &Settings, work: impl FnOnce(&Config) -> Result<T>) -> Result<T> {
     let (path, assignments) = settings.split()?;
     let file = path.as_deref().map(Text::read).transpose()?;
     let config = file.as_ref().map(|file| Config::new(file.input())).unwrap_or_default();
@@ -62,27 +62,6 @@ pub fn check(settings: &Settings) -> Result<ExitCode> {
         print("All annotations are present and current.\n")?;
     }
     Ok(report(&diagnostics))
-}
-
-pub fn diff(
-    settings: &Settings,
-    paths: [&Path; 2],
-    format: DiffFormat,
-    fails_on_rollout: bool,
-) -> Result<ExitCode> {
-    if paths.into_iter().all(is_stdin) {
-        return Err(usage("only one of OLD and NEW can be `-`").into());
-    }
-    let diff = with_config(settings, |config| {
-        let (old, new) = (Text::read(paths[0])?, Text::read(paths[1])?);
-        Ok(krm_annotate::diff(old.input(), new.input(), config)?)
-    })?;
-    match format {
-        DiffFormat::Text => print_coloured(&diff.to_text())?,
-        DiffFormat::Json => print_json(&diff)?,
-        DiffFormat::Markdown => print(&diff.to_markdown())?,
-    }
-    Ok(ExitCode::from(u8::from(fails_on_rollout && diff.has_rollouts())))
 }
 
 pub fn stale(settings: &Settings, live: &Path, format: StaleFormat, all: bool) -> Result<ExitCode> {

@@ -5,6 +5,7 @@ mod arguments;
 mod commands;
 mod input;
 mod output;
+mod review;
 mod system;
 
 use std::io::{self, IsTerminal};
@@ -43,9 +44,7 @@ fn run() -> Result<ExitCode> {
     match command {
         None => commands::function(&settings),
         Some(Command::Explain { output, settings }) => commands::explain(&settings, output),
-        Some(Command::Diff { old, new, output, exit_code, settings }) => {
-            commands::diff(&settings, [&old, &new], output, exit_code)
-        }
+        Some(Command::Diff { arguments, settings }) => review::run(&arguments, &settings),
         Some(Command::Check { settings }) => commands::check(&settings),
         Some(Command::Stale { live, output, all, settings }) => {
             commands::stale(&settings, &live, output, all)
