@@ -16,6 +16,7 @@ mod container;
 mod diff;
 mod docs;
 mod examples;
+mod helm;
 mod hosts;
 mod images;
 mod install;

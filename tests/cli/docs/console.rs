@@ -6,7 +6,7 @@
 use super::manual::{Page, pages};
 use crate::support::{Directory, command, execute, repository};
 
-const TOOLS: [&str; 5] = ["helm", "kpt", "kubectl", "kustomize", "yq"];
+const TOOLS: [&str; 6] = ["flux", "helm", "kpt", "kubectl", "kustomize", "yq"];
 const COPIED: [&str; 4] = ["docs", "examples", "function-config", "src"];
 
 /// Prints its argument, and leaves `$?` as it was.
