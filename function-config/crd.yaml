@@ -765,7 +765,7 @@ spec:
                     rollout:
                       description: |-
                         What a change to a pod template does: `rolls` (the default), `newPods`, `inPlace`,
-                        `immutable`, `killsJobs`, `reloads` or `runsOnce`.
+                        `immutable`, `killsJobs`, `reloads`, `runsOnce` or `runsNothing`.
                       type: string
                       enum:
                       - rolls
@@ -775,6 +775,7 @@ spec:
                       - killsJobs
                       - reloads
                       - runsOnce
+                      - runsNothing
                       - null
                       nullable: true
                     podTemplates:
@@ -793,6 +794,11 @@ spec:
                           A path such as `spec.containers[].env`. `[]` is every element, `[0]` is one, `["a.io/b*"]` is
                           a key with dots or wildcards, `{a,b}` is each in turn, and `.` alone is the place itself.
                         type: string
+                    podAnnotations:
+                      description: Bare maps of annotations that go to pods.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
                     containers:
                       description: Containers outside a pod spec.
                       type: array
@@ -816,6 +822,18 @@ spec:
                       type: array
                       items:
                         x-kubernetes-preserve-unknown-fields: true
+                    anyNamespace:
+                      description: References that state no namespace are read in one that the object does not tell.
+                      type: boolean
+                      default: false
+                    noReferences:
+                      description: Places in which nothing is a reference, though it may look like one.
+                      type: array
+                      items:
+                        description: |-
+                          A path such as `spec.containers[].env`. `[]` is every element, `[0]` is one, `["a.io/b*"]` is
+                          a key with dots or wildcards, `{a,b}` is each in turn, and `.` alone is the place itself.
+                        type: string
                     contains:
                       description: Shapes, such as `podSpec` or `volume`, and where each is found.
                       type: object
@@ -845,7 +863,9 @@ spec:
                           description: Conditions under which no Secret is made.
                           type: array
                           items:
-                            description: '`PATH` holds where there is a value, and `PATH=A|B` where one of its values is A or B.'
+                            description: |-
+                              `PATH` holds where there is a value, `PATH=A|B` where one of its values is A or B, and
+                              `PATH!=A|B` where none is.
                             type: string
                         data:
                           description: Mappings from each key of the Secret to what determines its value.

@@ -101,6 +101,12 @@ impl Pattern {
         self.0.iter().map(Vec::as_slice)
     }
 
+    /// The pattern that goes on with `rest` from where this one leads.
+    pub fn then(&self, rest: &Self) -> Self {
+        let paths = self.paths().flat_map(|first| rest.paths().map(move |it| [first, it].concat()));
+        Self(paths.collect())
+    }
+
     /// Whether the pattern leads to `path`.
     pub fn matches(&self, path: &[Step]) -> bool {
         let is_step = |(segment, step): (&Segment, &Step)| match (segment, step) {
@@ -162,17 +168,21 @@ impl<'a> Trail<'a> {
         around.find(|value| value.is_mapping()).unwrap_or(self.root)
     }
 
+    /// Takes one step to `value` and visits it, unless it is null.
+    #[inline]
+    pub fn enter(&mut self, step: Step<'a>, value: Value<'a>, visit: &mut impl FnMut(&mut Self)) {
+        if !value.is_null() {
+            self.steps.push((step, value));
+            visit(self);
+            self.steps.pop();
+        }
+    }
+
     /// Visits each value but null that `segment` leads to.
     #[inline]
     pub fn follow(&mut self, segment: &'a Segment, visit: &mut impl FnMut(&mut Self)) {
         let here = self.value();
-        let mut enter = |step: Step<'a>, value: Value<'a>| {
-            if !value.is_null() {
-                self.steps.push((step, value));
-                visit(self);
-                self.steps.pop();
-            }
-        };
+        let mut enter = |step, value| self.enter(step, value, visit);
         match segment {
             Segment::Key(key) => enter(key.as_str().into(), here.get(key)),
             Segment::Index(index) => enter((*index).into(), here.step(&(*index).into())),

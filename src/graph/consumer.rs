@@ -37,6 +37,7 @@ pub enum Exclusion {
     IgnoredByWorkload,
     MarkedIgnore,
     ContentUnknown,
+    Recognised,
 }
 
 impl Exclusion {
@@ -47,6 +48,7 @@ impl Exclusion {
             Self::IgnoredByWorkload => "it is listed in krm-annotate.dev/ignore-sources",
             Self::MarkedIgnore => "it is annotated krm-annotate.dev/ignore",
             Self::ContentUnknown => "a controller fills it in",
+            Self::Recognised => "no rule describes the field",
         }
     }
 }
@@ -73,7 +75,24 @@ impl<'a> Consumers<'a> {
         object: &'a Object<'a>,
         workload: Workload<'a>,
     ) -> Result<Consumer<'a>, Diagnostic> {
-        let mut references = self.graph.references(object)?;
+        Ok(self.with(object, workload, self.graph.references(object)?))
+    }
+
+    /// Like [`Self::read`], without the search for recognised references, which never count.
+    pub fn read_known(
+        &self,
+        object: &'a Object<'a>,
+        workload: Workload<'a>,
+    ) -> Result<Consumer<'a>, Diagnostic> {
+        Ok(self.with(object, workload, self.graph.known_references(object)?))
+    }
+
+    fn with(
+        &self,
+        object: &'a Object<'a>,
+        workload: Workload<'a>,
+        mut references: Vec<(Reference<'a>, Resolution<'a>)>,
+    ) -> Consumer<'a> {
         let is_ignore = |(reference, _): &mut (Reference, _)| {
             matches!(reference.authority, Authority::IgnoreSources)
         };
@@ -94,9 +113,11 @@ impl<'a> Consumers<'a> {
                     self.ignores_absent(object, &reference).then_some(Exclusion::IgnoredByConfig)
                 }
             };
+            let is_recognised = matches!(reference.authority, Authority::Recognised);
+            let exclusion = exclusion.or(is_recognised.then_some(Exclusion::Recognised));
             Use { reference, resolution, exclusion }
         });
-        Ok(Consumer { object, workload, uses: uses.collect(), ignores })
+        Consumer { object, workload, uses: uses.collect(), ignores }
     }
 
     fn ignores_absent(&self, object: &Object, reference: &Reference) -> bool {

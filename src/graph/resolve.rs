@@ -90,6 +90,21 @@ impl<'a> Graph<'a> {
         &'g self,
         object: &'g Object,
     ) -> Result<Vec<(Reference<'g>, Resolution<'g>)>, Diagnostic> {
+        let mut references = self.known_references(object)?;
+        let known = references.iter().map(|(reference, _)| &reference.field);
+        for reference in self.table.recognised(object, known) {
+            let (namespace, affixes) = (self.table.namespace_of(object), Affixes::of(object));
+            let resolution = self.resolve(&reference, namespace, affixes);
+            references.push((reference, resolution));
+        }
+        Ok(references)
+    }
+
+    /// Those that a rule or an annotation tells of, which alone can count toward a checksum.
+    pub fn known_references<'g>(
+        &'g self,
+        object: &'g Object,
+    ) -> Result<Vec<(Reference<'g>, Resolution<'g>)>, Diagnostic> {
         let namespace = self.table.namespace_of(object);
         let mut by_kapp = Vec::new();
         self.kapp_rules.iter().for_each(|rule| rule.find(object, namespace, &mut by_kapp));
@@ -116,6 +131,13 @@ impl<'a> Graph<'a> {
         own_namespace: Option<&str>,
         affixes: Affixes,
     ) -> Resolution<'g> {
+        if reference.any_namespace && reference.namespace.is_none() && own_namespace.is_some() {
+            // A source in the object's own namespace is no likelier than one in another.
+            let anywhere = self.resolve(reference, None, affixes);
+            if matches!(anywhere, Resolution::Found(_) | Resolution::Ambiguous(_)) {
+                return anywhere;
+            }
+        }
         let namespace = reference.namespace.as_deref().or(own_namespace);
         let name = &*reference.name;
         let lookups = [

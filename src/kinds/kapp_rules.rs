@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::reference::stated_namespace;
-use super::rule::ReferenceRule;
+use super::reference_rule::ReferenceRule;
 use super::{Authority, Reference, SourceKind};
 use crate::decode::{self, Pattern, Segment, Trail};
 use crate::krm::{Code, Diagnostic, Identity, Object, keys};

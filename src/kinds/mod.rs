@@ -3,18 +3,25 @@
 
 mod data;
 pub mod defaults;
+mod form;
 mod kapp_rules;
 mod needs;
+mod pod_rule;
+mod recognise;
 mod reference;
+mod reference_rule;
 mod rule;
 mod source_kind;
 mod table;
+mod template;
 mod trie;
+mod unknown_pods;
 mod workload;
 
 pub use kapp_rules::TemplateRule;
 pub use reference::{Authority, Reference, respell};
 pub use rule::{ProducerRule, Rollout, Rule};
 pub use source_kind::SourceKind;
-pub use table::{CRD, Table, defined_kind};
+pub use table::{CRD, Table, defined_kind, is_custom};
+pub use unknown_pods::UnknownPodSpec;
 pub use workload::{Container, Pod, Refusal, Workload};

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::rule::{Format, ReferenceRule};
+use super::reference_rule::{Format, ReferenceRule};
+use super::table::Field;
 use super::{SourceKind, Table};
-use crate::decode::Trail;
+use crate::decode::{Pattern, Trail};
 use crate::krm::{Code, Diagnostic, Object, annotation_path, keys};
 use crate::tools::kapp::Matchers;
 use crate::yaml::{self, Path, Step, Value};
@@ -16,6 +17,8 @@ use crate::yaml::{self, Path, Step, Value};
 #[derive(Clone, Copy)]
 pub enum Authority<'a> {
     Table,
+    /// No rule does, but the field has one of Kubernetes' usual shapes.
+    Recognised,
     /// A kapp `templateRule`, which holds only for the sources that it matches.
     Kapp(&'a Matchers),
     /// `krm-annotate.dev/depends-on`, at this position in the list.
@@ -31,6 +34,8 @@ pub struct Reference<'a> {
     pub name: Cow<'a, str>,
     /// Where the reference itself states one.
     pub namespace: Option<Cow<'a, str>>,
+    /// Where it states none, the source may be in another namespace than the object.
+    pub any_namespace: bool,
     /// The keys that are consumed. Empty means all.
     pub keys: Vec<&'a str>,
     pub field: Path<'a>,
@@ -41,6 +46,12 @@ pub struct Reference<'a> {
     pub optional: bool,
     /// Whether pods read the source.
     pub restarts: bool,
+    /// The controller watches the source, and reloads or restarts the pods by itself.
+    #[expect(dead_code, reason = "the graph is yet to act on it")]
+    pub watched: bool,
+    /// Pods get it as an environment variable, which nothing reloads.
+    #[expect(dead_code, reason = "the graph is yet to act on it")]
+    pub variable: bool,
     pub authority: Authority<'a>,
 }
 
@@ -52,15 +63,23 @@ impl Table {
         kapp_found: Vec<Reference<'a>>,
     ) -> Result<Vec<Reference<'a>>, Diagnostic> {
         let mut references = Vec::new();
-        self.each_field(object, &mut |(kind, rule), trail| {
-            references.extend(Reference::read(*kind, rule, trail))
+        self.each_field(object, &mut |field, trail| match field {
+            Field::Reference(kind, rule) => match &rule.within {
+                Some(path) => references.extend(Reference::read_within(*kind, rule, trail, path)),
+                None => references.extend(Reference::read(*kind, rule, trail)),
+            },
+            Field::NoReference => {}
         });
+        if self.reads_any_namespace(object) {
+            references.iter_mut().for_each(|reference| reference.any_namespace = true);
+        }
         references.extend(kapp_found);
         // Two rules can lead to one field. A kapp rule holds only for some sources, so it hides none.
         let mut seen = HashSet::default();
         references.retain(|reference| {
             let is_conditional = matches!(reference.authority, Authority::Kapp(_));
-            let place = (reference.kind, reference.field.clone());
+            let start = reference.spelling.as_ref().map_or(0, |(_, place)| place.start);
+            let place = (reference.kind, reference.field.clone(), start, reference.name.clone());
             if is_conditional { !seen.contains(&place) } else { seen.insert(place) }
         });
         Reference::read_lists(object, &mut references)?;
@@ -76,51 +95,94 @@ impl<'a> Reference<'a> {
         trail: &Trail<'a>,
     ) -> Option<Self> {
         let (text, holder) = (trail.value().text()?, trail.holder());
+        let mut namespace =
+            rule.namespace.as_ref().and_then(|path| path.values(holder).first()?.text());
+        let mut keys: Vec<_> = rule.keys_in(holder).filter_map(Value::text).collect();
+        let place = match (&rule.form, rule.format) {
+            (Some(form), _) => {
+                let filling = form.read(text)?;
+                namespace = filling.namespace.or(namespace);
+                keys.extend(filling.key);
+                filling.name
+            }
+            // Such a value has a form, which another rule may know.
+            (None, Format::Name) if text.contains("://") => return None,
+            (None, Format::Name) if describes_target(trail) => {
+                namespace = namespace.or(stated_namespace(holder, kind)?);
+                0..text.len()
+            }
+            (None, Format::Name) => 0..text.len(),
+            (None, Format::Namespaced) => {
+                namespace = text.split_once('/').map(|(namespace, _)| namespace);
+                text.find('/').map_or(0, |slash| slash + 1)..text.len()
+            }
+            (None, Format::Object) => {
+                let tree = yaml::parse(text).ok()?;
+                let target = tree.documents().elements().next()?;
+                let stated = stated_namespace(target, kind)?.map(|it| it.to_owned().into());
+                let reference = Self::at(kind, rule, trail, place_of(target.get("name"), text)?)?;
+                return Some(Self { namespace: stated, keys, ..reference });
+            }
+        };
+        // A CSI driver fills in `${pvc.namespace}` for each claim.
+        let varies = rule.namespace.is_some() && namespace.is_some_and(|it| it.starts_with("${"));
+        let namespace = namespace.filter(|_| !varies).map(Cow::from);
+        Some(Self { namespace, any_namespace: varies, keys, ..Self::at(kind, rule, trail, place)? })
+    }
+
+    /// Reads the names that `path` leads to in the JSON or YAML that the field holds.
+    fn read_within(
+        kind: SourceKind,
+        rule: &'a ReferenceRule,
+        trail: &Trail<'a>,
+        path: &Pattern,
+    ) -> Vec<Self> {
+        let (text, mut found) = (trail.value().text().unwrap_or_default(), Vec::new());
+        for document in yaml::parse(text).iter().flat_map(|tree| tree.documents().elements()) {
+            path.walk(&mut Trail::new(document), &mut |inner| {
+                let keys = rule.keys_in(inner.holder()).map(|key| text.get(place_of(key, text)?));
+                let keys = keys.collect::<Option<_>>().unwrap_or_default();
+                let place = place_of(inner.value(), text);
+                let reference = place.and_then(|place| Self::at(kind, rule, trail, place));
+                found.extend(reference.map(|reference| Self { keys, ..reference }));
+            });
+        }
+        found
+    }
+
+    /// The reference whose name is at `place` in the field, if the rule's conditions hold.
+    fn at(
+        kind: SourceKind,
+        rule: &'a ReferenceRule,
+        trail: &Trail<'a>,
+        place: Range<usize>,
+    ) -> Option<Self> {
+        let (text, holder) = (trail.value().text()?, trail.holder());
         if !rule.when.as_ref().is_none_or(|condition| condition.holds(holder))
             || rule.unless.as_ref().is_some_and(|condition| condition.holds(trail.root()))
         {
             return None;
         }
-        let mut namespace = rule
-            .namespace
-            .as_ref()
-            .and_then(|path| path.values(holder).first()?.text())
-            .map(Cow::from);
-        let place = match rule.format {
-            Format::Name if describes_target(trail) => {
-                namespace = namespace.or(stated_namespace(holder, kind)?.map(Cow::from));
-                0..text.len()
-            }
-            Format::Name => 0..text.len(),
-            Format::Namespaced => {
-                namespace = text.split_once('/').map(|(namespace, _)| namespace.into());
-                text.find('/').map_or(0, |slash| slash + 1)..text.len()
-            }
-            Format::Object => {
-                let tree = yaml::parse(text).ok()?;
-                let target = tree.documents().elements().next()?;
-                namespace =
-                    stated_namespace(target, kind)?.map(|namespace| namespace.to_owned().into());
-                let (name, span) = (target.get("name").text()?, target.get("name").span()?);
-                let start = span.start + text.get(span)?.find(name)?;
-                start..start + name.len()
-            }
+        let written = text.get(place.clone()).filter(|name| !name.is_empty())?;
+        let name = match (rule.prefix.as_deref(), rule.suffix.as_deref()) {
+            (None, None) => written.into(),
+            (prefix, suffix) => Cow::from(
+                [prefix.unwrap_or_default(), written, suffix.unwrap_or_default()].concat(),
+            ),
         };
-        let name = text.get(place.clone()).filter(|name| !name.is_empty())?;
-        let keys = rule.keys.iter().flat_map(|path| path.values(holder));
         Some(Self {
             kind,
-            name: rule
-                .prefix
-                .as_ref()
-                .map_or(name.into(), |prefix| format!("{prefix}{name}").into()),
-            namespace,
-            keys: keys.filter_map(Value::text).collect(),
+            spelling: (!rule.fixed && name == written).then_some((text, place)),
+            name,
+            namespace: None,
+            any_namespace: false,
+            keys: Vec::new(),
             field: trail.path(),
             element_names: element_names(trail),
-            spelling: (!rule.fixed && rule.prefix.is_none()).then_some((text, place)),
             optional: rule.optional || holder.get("optional").is_true(),
             restarts: rule.restarts,
+            watched: rule.watched,
+            variable: rule.variable,
             authority: Authority::Table,
         })
     }
@@ -148,12 +210,15 @@ impl<'a> Reference<'a> {
                     kind,
                     name: name.into(),
                     namespace: None,
+                    any_namespace: false,
                     keys: Vec::new(),
                     field: annotation_path(key),
                     element_names: Vec::new(),
                     spelling: Some((text, start..start + name.len())),
                     optional: !depends,
                     restarts: depends,
+                    watched: false,
+                    variable: false,
                     authority: if depends {
                         Authority::DependsOn(position)
                     } else {
@@ -171,6 +236,13 @@ impl<'a> Reference<'a> {
     }
 }
 
+/// Where a scalar's value stands in the `text` that it was parsed from.
+fn place_of(scalar: Value, text: &str) -> Option<Range<usize>> {
+    let (value, span) = (scalar.text()?, scalar.span()?);
+    let start = span.start + text.get(span)?.find(value)?;
+    Some(start..start + value.len())
+}
+
 fn read_member(member: &str) -> Option<(SourceKind, &str)> {
     let (kind, name) = member.split_once('/')?;
     let kind =
@@ -186,14 +258,17 @@ fn describes_target(trail: &Trail) -> bool {
 
 /// The namespace that `target` states, if any; `None` if it describes an object of another kind.
 pub(super) fn stated_namespace(target: Value<'_>, kind: SourceKind) -> Option<Option<&str>> {
-    let is =
-        |key, expected: &[&str]| target.get(key).text().is_none_or(|text| expected.contains(&text));
-    let is_of_kind =
-        is("kind", &[kind.as_str()]) && is("apiVersion", &["v1"]) && is("group", &["", "core"]);
+    let is = |key, expected: &[&str]| {
+        let stated = target.get(key).text();
+        stated.is_none_or(|text| expected.iter().any(|it| it.eq_ignore_ascii_case(text)))
+    };
+    let is_of_kind = is("kind", &[kind.as_str()])
+        && is("apiVersion", &["v1"])
+        && ["group", "apiGroup"].into_iter().all(|key| is(key, &["", "core"]));
     is_of_kind.then(|| target.get("namespace").text().filter(|namespace| !namespace.is_empty()))
 }
 
-fn element_names<'a>(trail: &Trail<'a>) -> Vec<Option<&'a str>> {
+pub(super) fn element_names<'a>(trail: &Trail<'a>) -> Vec<Option<&'a str>> {
     let steps = trail.steps();
     let elements = steps.iter().enumerate().filter(|(_, (step, _))| matches!(step, Step::Index(_)));
     // In `[{name: x}]`, the name is the source's and not the element's.

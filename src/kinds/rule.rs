@@ -6,6 +6,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::pod_rule::PodRule;
+use super::reference_rule::ReferenceRule;
 use crate::decode::{Condition, OrString, Pattern};
 
 /// Where things are in some kinds, or in a shape that kinds share. It adds to the other rules
@@ -27,7 +29,7 @@ pub struct Rule {
     #[serde(default)]
     pub cluster_scoped: bool,
     /// What a change to a pod template does: `rolls` (the default), `newPods`, `inPlace`,
-    /// `immutable`, `killsJobs`, `reloads` or `runsOnce`.
+    /// `immutable`, `killsJobs`, `reloads`, `runsOnce` or `runsNothing`.
     pub rollout: Option<Rollout>,
     /// Pod templates, each with a `metadata` and a pod `spec`.
     #[serde(default)]
@@ -35,6 +37,9 @@ pub struct Rule {
     /// Mappings whose `annotations` go to pods, where there is no whole pod template.
     #[serde(default)]
     pub pod_metadata: Vec<Pattern>,
+    /// Bare maps of annotations that go to pods.
+    #[serde(default)]
+    pub pod_annotations: Vec<OrString<PodRule>>,
     /// Containers outside a pod spec.
     #[serde(default)]
     pub containers: Vec<Pattern>,
@@ -47,6 +52,12 @@ pub struct Rule {
     /// Fields that name a Secret.
     #[serde(default)]
     pub secrets: Vec<OrString<ReferenceRule>>,
+    /// References that state no namespace are read in one that the object does not tell.
+    #[serde(default)]
+    pub any_namespace: bool,
+    /// Places in which nothing is a reference, though it may look like one.
+    #[serde(default)]
+    pub no_references: Vec<Pattern>,
     /// Shapes, such as `podSpec` or `volume`, and where each is found.
     #[serde(default)]
     pub contains: BTreeMap<String, Vec<Pattern>>,
@@ -64,6 +75,15 @@ pub struct Rule {
     /// Cases in which the source that the object is, or makes, would break under a new name.
     #[serde(default)]
     pub fixed_name: Vec<FixedName>,
+}
+
+impl Rule {
+    /// `podTemplates`, `podMetadata` and `podAnnotations`, all in the form of the last.
+    pub(super) fn pods(&self) -> impl Iterator<Item = PodRule> {
+        let templates = self.pod_templates.iter().map(PodRule::of_template);
+        let metadata = self.pod_metadata.iter().flat_map(Pattern::paths).map(PodRule::of_metadata);
+        templates.chain(metadata).chain(self.pod_annotations.iter().map(|rule| rule.0.clone()))
+    }
 }
 
 // The variants have plain comments, since doc comments would turn the schema's `enum` into a
@@ -86,6 +106,8 @@ pub enum Rollout {
     Reloads,
     // There is nothing long-lived to restart.
     RunsOnce,
+    // The kind starts no pods, as with a route or a policy.
+    RunsNothing,
 }
 
 impl Rollout {
@@ -97,6 +119,7 @@ impl Rollout {
             Self::KillsJobs => Some("a change would kill its running Jobs"),
             Self::Reloads => Some("it reloads its configuration by itself"),
             Self::RunsOnce => Some("it runs once"),
+            Self::RunsNothing => Some("it runs no pods"),
         }
     }
 }
@@ -128,77 +151,6 @@ impl FromStr for ImageRule {
     fn from_str(path: &str) -> Result<Self, String> {
         Ok(Self { path: path.to_owned().try_into()?, container: None })
     }
-}
-
-/// A field that holds a name. `optional: true` in the same mapping is honoured, and so, beside a
-/// field called `name`, are `kind`, `group`, `apiVersion` and `namespace`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct ReferenceRule {
-    /// The field.
-    pub path: Pattern,
-    /// From the same mapping, the keys that are consumed. Where there are none, all are.
-    pub keys: Option<Pattern>,
-    /// From the same mapping, the source's namespace.
-    pub namespace: Option<Pattern>,
-    /// From the same mapping, a condition under which the field is a reference.
-    pub when: Option<Condition>,
-    /// From the object's root, a condition under which it is not.
-    pub unless: Option<Condition>,
-    /// Set to false where pods do not read the source, as with a pull secret.
-    #[serde(default = "yes")]
-    pub restarts: bool,
-    /// The object works without the source.
-    #[serde(default)]
-    pub optional: bool,
-    /// The name cannot be changed here, since it also says where files go or is found by convention.
-    #[serde(default)]
-    pub fixed: bool,
-    /// The source's name is this and then the field's value.
-    pub prefix: Option<String>,
-    /// How the field spells the name: `name` (the default), `namespaced` for `[namespace/]name`,
-    /// or `object` for YAML with a `kind` and a `name`.
-    #[serde(default)]
-    pub format: Format,
-}
-
-fn yes() -> bool {
-    true
-}
-
-impl From<Pattern> for ReferenceRule {
-    fn from(path: Pattern) -> Self {
-        let (keys, namespace, when, unless, prefix, format) = Default::default();
-        Self {
-            path,
-            keys,
-            namespace,
-            when,
-            unless,
-            prefix,
-            format,
-            restarts: true,
-            optional: false,
-            fixed: false,
-        }
-    }
-}
-
-impl FromStr for ReferenceRule {
-    type Err = String;
-
-    fn from_str(path: &str) -> Result<Self, String> {
-        Pattern::try_from(path.to_owned()).map(Self::from)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Format {
-    #[default]
-    Name,
-    Namespaced,
-    Object,
 }
 
 /// How an object stands in for a Secret. With no `data`, `inputs` or `templates`, the Secret is

@@ -4,25 +4,32 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::rule::{FixedName, ReferenceRule};
+use super::pod_rule::PodRule;
+use super::reference_rule::ReferenceRule;
+use super::rule::FixedName;
+use super::template::{TemplateSchemas, USUAL_POD_SPEC, is_pod_spec};
 use super::trie::Trie;
 use super::{ProducerRule, Rollout, Rule, SourceKind, data};
-use crate::decode::{self, Condition, Pattern, Segment, Trail};
+use crate::decode::{self, Condition, Pattern, Trail};
 use crate::krm::{Code, Diagnostic, Identity, Object};
+use crate::yaml::Path;
 
 /// What a path to a workload's parts leads to.
 #[derive(Clone)]
 pub(super) enum Part {
-    /// With the key of its metadata, unless it is that mapping itself.
-    Pod {
-        metadata: Option<Arc<str>>,
-    },
+    Pod(Arc<PodRule>),
     Container,
     /// With the name of the container that runs it.
     Image(Option<Arc<str>>),
 }
 
-pub(super) type ReferenceField = (SourceKind, Arc<ReferenceRule>);
+/// What a rule says of a field.
+#[derive(Clone)]
+pub(super) enum Field {
+    Reference(SourceKind, Arc<ReferenceRule>),
+    /// Nothing at or under it is to be recognised as a reference.
+    NoReference,
+}
 
 #[derive(Clone)]
 enum Stop<T> {
@@ -35,7 +42,7 @@ enum Stop<T> {
 #[derive(Default)]
 pub(super) struct Shape {
     parts: Trie<Stop<Part>>,
-    references: Trie<Stop<ReferenceField>>,
+    references: Trie<Stop<Field>>,
     contains: Vec<usize>,
     pub rollout: Option<Rollout>,
     pub produces: Option<ProducerRule>,
@@ -43,7 +50,12 @@ pub(super) struct Shape {
     immutable: Vec<Pattern>,
     fixed_name: Vec<FixedName>,
     holds_data: bool,
+    /// Whether the rules say where the pods are, so that none are assumed at `spec.template`.
     has_pods: bool,
+    /// False for a kind that only a CRD in the input tells of.
+    pub has_rule: bool,
+    template_schemas: TemplateSchemas,
+    any_namespace: bool,
     cluster_scoped: bool,
 }
 
@@ -83,6 +95,7 @@ impl Table {
                 let index = table.index_for(group, kind);
                 table.shapes[index].cluster_scoped =
                     crd.root().get("spec").get("scope").text() == Some("Cluster");
+                table.shapes[index].template_schemas = TemplateSchemas::of(crd);
             }
         }
         Ok(table)
@@ -129,7 +142,12 @@ impl Table {
         if rule.group.contains('/') {
             return Err(format!("`{}` is no API group; leave out the version", rule.group));
         }
-        let implied = [("podTemplate", &rule.pod_templates), ("container", &rule.containers)];
+        let annotations = rule.pods().map(|pod| pod.annotations()).collect();
+        let implied = [
+            ("podTemplate", &rule.pod_templates),
+            ("container", &rule.containers),
+            ("podAnnotations", &annotations),
+        ];
         let stated = rule.contains.iter().map(|(name, paths)| (name.as_str(), paths));
         for (name, paths) in
             implied.into_iter().chain(stated).filter(|(_, paths)| !paths.is_empty())
@@ -171,13 +189,27 @@ impl Table {
 
     /// The rules for the object's kind, and those for a Deployment if it looks like one.
     fn shapes_of(&self, object: &Object) -> impl Iterator<Item = &Shape> {
-        let own = self.shape_of(object);
-        let containers =
-            || object.written().get("spec").get("template").get("spec").get("containers");
-        let is_unknown_workload =
-            own.is_none_or(|shape| !shape.has_pods) && containers().is_sequence();
-        own.into_iter()
-            .chain(is_unknown_workload.then(|| self.named_shape("likeDeployment")).flatten())
+        let assumed = self.assumed_shape(object).and_then(|name| self.named_shape(name));
+        self.shape_of(object).into_iter().chain(assumed)
+    }
+
+    pub(super) fn crd_accepts_annotations(&self, object: &Object) -> Option<bool> {
+        self.shape_of(object)?.template_schemas.accept_annotations(object)
+    }
+
+    /// The name of the shape that an object has if its rules leave out `spec.template`.
+    pub(super) fn assumed_shape(&self, object: &Object) -> Option<&'static str> {
+        if self.shape_of(object).is_some_and(|shape| shape.has_pods) {
+            return None;
+        }
+        let template = object.written().get("spec").get("template");
+        is_pod_spec(template.get("spec")).then(|| {
+            let accepts = self.crd_accepts_annotations(object);
+            match accepts.unwrap_or_else(|| template.get("metadata").exists()) {
+                true => "likeDeployment",
+                false => "likeDeploymentWithoutMetadata",
+            }
+        })
     }
 
     fn named_shape(&self, name: &str) -> Option<&Shape> {
@@ -186,6 +218,10 @@ impl Table {
 
     pub fn is_cluster_scoped(&self, object: &Object) -> bool {
         self.shape_of(object).is_some_and(|shape| shape.cluster_scoped)
+    }
+
+    pub(super) fn reads_any_namespace(&self, object: &Object) -> bool {
+        self.shape_of(object).is_some_and(|shape| shape.any_namespace)
     }
 
     pub fn holds_data(&self, object: &Object) -> bool {
@@ -231,7 +267,7 @@ impl Table {
     pub(super) fn each_field<'a>(
         &'a self,
         object: &'a Object,
-        visit: &mut dyn FnMut(&'a ReferenceField, &Trail<'a>),
+        visit: &mut dyn FnMut(&'a Field, &Trail<'a>),
     ) {
         let mut trail = Trail::new(object.root());
         for shape in self.shapes_of(object).chain(self.named_shape("object")) {
@@ -255,6 +291,16 @@ impl Table {
 
 pub const CRD: &str = "CustomResourceDefinition";
 
+/// Whether the kinds of an API group come from CRDs or extension servers, and not from Kubernetes.
+pub fn is_custom(group: &str) -> bool {
+    const OWN: &str = "admissionregistration apiextensions apiregistration authentication \
+                       authorization certificates coordination discovery events \
+                       flowcontrol.apiserver internal.apiserver networking node \
+                       rbac.authorization resource scheduling storage storagemigration";
+    let is_own = |name| OWN.split(' ').any(|own| own == name);
+    group.contains('.') && !group.strip_suffix(".k8s.io").is_some_and(is_own)
+}
+
 /// The group and kind that `object` defines, if it is a CRD.
 pub fn defined_kind<'a>(object: &'a Object) -> Option<(&'a str, &'a str)> {
     let spec = object.is("apiextensions.k8s.io", CRD).then(|| object.root().get("spec"))?;
@@ -264,26 +310,29 @@ pub fn defined_kind<'a>(object: &'a Object) -> Option<(&'a str, &'a str)> {
 impl Shape {
     fn add(&mut self, rule: &Rule) {
         self.cluster_scoped |= rule.cluster_scoped;
+        self.has_rule = true;
+        self.any_namespace |= rule.any_namespace;
         self.holds_data |= rule.holds_data;
         self.named_revisions |= rule.named_revisions;
         self.immutable.extend_from_slice(&rule.immutable);
         self.fixed_name.extend_from_slice(&rule.fixed_name);
-        self.has_pods |= !rule.pod_templates.is_empty() || !rule.pod_metadata.is_empty();
+        let mut pod_specs = rule.contains.get("podSpec").into_iter().flatten();
+        self.has_pods |= rule.rollout == Some(Rollout::RunsNothing)
+            || pod_specs.any(|path| path.matches(&Path::of(&USUAL_POD_SPEC)));
         self.rollout = rule.rollout.or(self.rollout);
         self.produces = rule.produces.clone().or(self.produces.take());
-        for (paths, part) in [
-            (&rule.pod_templates, Part::Pod { metadata: Some("metadata".into()) }),
-            (&rule.containers, Part::Container),
-        ] {
-            paths.iter().for_each(|path| self.parts.insert(path, Stop::Found(part.clone())));
+        for pod in rule.pods().map(Arc::new) {
+            self.has_pods = true;
+            self.parts.insert(&pod.pod, Stop::Found(Part::Pod(pod.clone())));
         }
-        for path in rule.pod_metadata.iter().flat_map(Pattern::paths) {
-            // Pods exist whether or not their metadata is written, so the walk stops before it.
-            let (pod, key) = match path.split_last() {
-                Some((Segment::Key(key), pod)) => (pod, Some(key.as_str().into())),
-                _ => (path, None),
-            };
-            self.parts.insert(&pod.to_vec().into(), Stop::Found(Part::Pod { metadata: key }));
+        for path in &rule.containers {
+            self.parts.insert(path, Stop::Found(Part::Container));
+        }
+        let made = rule.produces.iter().map(|ProducerRule { each, name, .. }| {
+            each.as_ref().map_or_else(|| name.clone(), |each| each.then(name))
+        });
+        for path in rule.no_references.iter().cloned().chain(made) {
+            self.references.insert(&path, Stop::Found(Field::NoReference));
         }
         for image in &rule.images {
             let part = Part::Image(image.container.as_deref().map(Arc::from));
@@ -293,7 +342,10 @@ impl Shape {
             [(SourceKind::ConfigMap, &rule.config_maps), (SourceKind::Secret, &rule.secrets)]
         {
             for field in fields {
-                self.references.insert(&field.path, Stop::Found((kind, Arc::new(field.0.clone()))));
+                self.references.insert(
+                    &field.path,
+                    Stop::Found(Field::Reference(kind, Arc::new(field.0.clone()))),
+                );
             }
         }
     }

@@ -20,7 +20,8 @@ pub struct Pod<'a> {
     /// The pod's containers and references lie under this.
     pub root: Path<'a>,
     pub value: Value<'a>,
-    metadata_key: Option<&'a str>,
+    /// The keys that lead from there to its annotations.
+    keys: &'a [String],
 }
 
 /// One use of an image.
@@ -46,11 +47,12 @@ impl<'a> Workload<'a> {
     fn add(&mut self, part: &'a Part, trail: &Trail<'a>) {
         let value = trail.value();
         match part {
-            Part::Pod { metadata } => {
+            Part::Pod(rule) => {
                 let root = trail.path();
+                let exists = value.is_mapping() && rule.when.iter().all(|when| when.holds(value));
                 // A user's rule can repeat a built-in one.
-                if value.is_mapping() && self.pods.last().is_none_or(|pod| pod.root != root) {
-                    self.pods.push(Pod { root, value, metadata_key: metadata.as_deref() });
+                if exists && self.pods.last().is_none_or(|pod| pod.root != root) {
+                    self.pods.push(Pod { root, value, keys: &rule.path.0 });
                 }
             }
             Part::Container => {
@@ -112,16 +114,18 @@ fn container_name<'a>(trail: &Trail<'a>) -> Option<&'a str> {
 }
 
 impl<'a> Pod<'a> {
+    /// The mapping around its annotations.
     pub fn metadata(&self) -> Value<'a> {
-        self.metadata_key.map_or(self.value, |key| self.value.get(key))
+        let above = self.keys.split_last().map_or(self.keys, |(_, above)| above);
+        above.iter().fold(self.value, |value, key| value.get(key))
     }
 
     pub fn annotations(&self) -> Value<'a> {
-        self.metadata().get("annotations")
+        self.keys.iter().fold(self.value, |value, key| value.get(key))
     }
 
     pub fn annotation_path(&self, key: &'a str) -> Path<'a> {
-        let keys = self.metadata_key.into_iter().chain(["annotations", key]);
+        let keys = self.keys.iter().map(String::as_str).chain([key]);
         Path(self.root.iter().cloned().chain(keys.map(Step::from)).collect())
     }
 

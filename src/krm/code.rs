@@ -88,6 +88,7 @@ codes! {
         TagUnknown,
     }
     Note {
+        PodsWithoutRule,
         SlowDigests,
     }
     Info {

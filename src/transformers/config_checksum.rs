@@ -2,7 +2,7 @@
 
 use super::draft::Edits;
 use super::transformer::settings;
-use super::{Context, Draft, Outcome, Transformer};
+use super::{Context, Draft, Outcome, Transformer, unknown_pods};
 use crate::graph::digest::SecretDigests;
 use crate::graph::{Consumer, Consumers, Recipe, Use};
 use crate::kinds::{Pod, Reference, Workload, respell};
@@ -39,7 +39,7 @@ impl Transformer for ConfigChecksum {
             if workload.pods.is_empty() || workload.rollout.reason_for_no_checksum().is_some() {
                 return Ok(None);
             }
-            let consumer = consumers.read(draft.object, workload)?;
+            let consumer = consumers.read_known(draft.object, workload)?;
             Ok(Some(Ready::new(draft, consumer, is_narrowed)))
         })?;
         // The slow digests of Secrets are shared out among the cores in between.
@@ -50,7 +50,12 @@ impl Transformer for ConfigChecksum {
                 .flat_map(Recipe::contents),
         );
         let edits = parallel::flat_map(ready, |ready| ready.write(secrets));
-        Ok(Outcome { edits, diagnostics: graph.problems().collect(), new_config_map: None })
+        let notes = unknown_pods::notes(self.selection(), context, &consumers)?;
+        Ok(Outcome {
+            edits,
+            diagnostics: graph.problems().chain(notes).collect(),
+            new_config_map: None,
+        })
     }
 }
 

@@ -12,6 +12,7 @@ pub mod ownership;
 pub mod remove;
 pub mod set;
 mod transformer;
+mod unknown_pods;
 pub mod versioned;
 
 pub use context::Context;

@@ -1,4 +1,5 @@
-# Kubernetes' own kinds, and the shapes that other projects share with them.
+# Kubernetes' workloads and core group, and the shapes that other projects share with them.
+# Every run reads this file, so what only some inputs need goes in another.
 # The format is described in docs/references.md, and is the same as that of `rules` in the config.
 
 # --- Shapes that kinds share
@@ -17,12 +18,12 @@
 - shape: container
   contains:
     env: ["env[]"]
-  configMaps: ["envFrom[].configMapRef.name"]
-  secrets: ["envFrom[].secretRef.name"]
+  configMaps: [{path: "envFrom[].configMapRef.name", variable: true}]
+  secrets: [{path: "envFrom[].secretRef.name", variable: true}]
 
 - shape: env
-  configMaps: [{path: valueFrom.configMapKeyRef.name, keys: key}]
-  secrets: [{path: valueFrom.secretKeyRef.name, keys: key}]
+  configMaps: [{path: valueFrom.configMapKeyRef.name, keys: key, variable: true}]
+  secrets: [{path: valueFrom.secretKeyRef.name, keys: key, variable: true}]
 
 - shape: volume
   images: [image.reference]
@@ -52,9 +53,12 @@
     optional: true
   secrets: *explicitRefs
 
-# Applies to kinds that no rule gives a pod template, if they have `spec.template.spec.containers`.
-- shape: likeDeployment
-  podTemplates: [spec.template]
+# Applies to the annotations of every pod template.
+- shape: podAnnotations
+
+# One of these applies to kinds that no rule gives pods, if they have `spec.template.spec.containers`.
+- {shape: likeDeployment, podTemplates: [spec.template]}
+- {shape: likeDeploymentWithoutMetadata, contains: {podSpec: [spec.template.spec]}}
 
 # --- Kubernetes
 
@@ -80,59 +84,7 @@
   clusterScoped: true
   configMaps: [spec.configSource.configMap.name]
 
-- group: storage.k8s.io
-  kind: VolumeAttachment
-  clusterScoped: true
-  contains:
-    persistentVolumeSpec: [spec.source.inlineVolumeSpec]
-
-- group: storage.k8s.io
-  kind: StorageClass
-  clusterScoped: true
-  secrets:
-  - {path: "parameters.{secretName,secretRef}", namespace: secretNamespace}
-  - {path: parameters.adminSecretName, namespace: adminSecretNamespace}
-  - {path: parameters.userSecretName, namespace: userSecretNamespace}
-
-- group: rbac.authorization.k8s.io
-  kinds: [Role, ClusterRole]
-  configMaps: [{path: "rules[].resourceNames[]", when: "resources[]=configmaps|*", optional: true}]
-  secrets: [{path: "rules[].resourceNames[]", when: "resources[]=secrets|*", optional: true}]
-
-- &ingress
-  group: networking.k8s.io
-  kind: Ingress
-  configMaps:
-  - path: metadata.annotations["nginx.ingress.kubernetes.io/fastcgi-params-configmap"]
-    format: namespaced
-  secrets:
-  - {path: "spec.tls[].secretName", optional: true}
-  - path: metadata.annotations["{ingress.kubernetes.io/auth,nginx.ingress.kubernetes.io/auth{,-tls}}-secret"]
-    format: namespaced
-- {<<: *ingress, group: extensions}
-
 - {clusterScoped: true, kinds: [Namespace, ComponentStatus]}
-- {clusterScoped: true, group: rbac.authorization.k8s.io, kinds: [ClusterRole, ClusterRoleBinding]}
-- {clusterScoped: true, group: apiextensions.k8s.io, kind: CustomResourceDefinition}
-- {clusterScoped: true, group: apiregistration.k8s.io, kind: APIService}
-- {clusterScoped: true, group: certificates.k8s.io, kinds: [CertificateSigningRequest, ClusterTrustBundle]}
-- {clusterScoped: true, group: flowcontrol.apiserver.k8s.io, kinds: [FlowSchema, PriorityLevelConfiguration]}
-- {clusterScoped: true, group: networking.k8s.io, kinds: [IngressClass, IPAddress, ServiceCIDR]}
-- {clusterScoped: true, group: node.k8s.io, kind: RuntimeClass}
-- {clusterScoped: true, group: policy, kind: PodSecurityPolicy}
-- {clusterScoped: true, group: resource.k8s.io, kinds: [DeviceClass, ResourceSlice]}
-- {clusterScoped: true, group: scheduling.k8s.io, kind: PriorityClass}
-- {clusterScoped: true, group: snapshot.storage.k8s.io, kinds: [VolumeSnapshotClass, VolumeSnapshotContent]}
-- {clusterScoped: true, group: storage.k8s.io, kinds: [CSIDriver, CSINode, VolumeAttributesClass]}
-- clusterScoped: true
-  group: admissionregistration.k8s.io
-  kinds:
-  - MutatingAdmissionPolicy
-  - MutatingAdmissionPolicyBinding
-  - MutatingWebhookConfiguration
-  - ValidatingAdmissionPolicy
-  - ValidatingAdmissionPolicyBinding
-  - ValidatingWebhookConfiguration
 
 # --- How Kubernetes' kinds behave
 
@@ -142,7 +94,6 @@
 - {group: rbac.authorization.k8s.io, kinds: [RoleBinding, ClusterRoleBinding], immutable: ["roleRef.{kind,name}"]}
 - {group: storage.k8s.io, kind: StorageClass, immutable: ["{provisioner,parameters,reclaimPolicy,volumeBindingMode}"]}
 - {kind: PersistentVolumeClaim, holdsData: true, immutable: ["spec.{accessModes,volumeMode}"]}
-- {group: snapshot.storage.k8s.io, kind: VolumeSnapshot, holdsData: true}
 
 - kind: Secret
   immutable: [type]

@@ -2,6 +2,7 @@
 
 - group: external-secrets.io
   kind: ExternalSecret
+  rollout: runsNothing
   configMaps: ["spec.target.template.templateFrom[].configMap.name"]
   secrets: ["spec.target.template.templateFrom[].secret.name"]
   produces:
@@ -16,4 +17,68 @@
     cause: it is merged into a Secret that must exist under this name
     fix: exclude it
 
-- {group: external-secrets.io, kinds: [ClusterSecretStore, ClusterExternalSecret], clusterScoped: true}
+# It is copied to other namespaces, where its templates are then read.
+- group: external-secrets.io
+  kind: ClusterExternalSecret
+  clusterScoped: true
+  rollout: runsNothing
+  contains:
+    externalSecretTemplate: [spec.externalSecretSpec.target.template]
+
+- shape: externalSecretTemplate
+  configMaps: [{path: "templateFrom[].configMap.name", keys: "items[].key"}]
+  secrets: [{path: "templateFrom[].secret.name", keys: "items[].key"}]
+
+# The controller reads the Secret anew at each refresh.
+- shape: pushSecretSpec
+  secrets: [selector.secret.name]
+  contains:
+    externalSecretTemplate: [template]
+
+- {group: external-secrets.io, kind: PushSecret, rollout: runsNothing, contains: {pushSecretSpec: [spec]}}
+
+- group: external-secrets.io
+  kind: ClusterPushSecret
+  clusterScoped: true
+  rollout: runsNothing
+  contains:
+    pushSecretSpec: [spec.pushSecretSpec]
+
+- shape: storeCredential
+  secrets: [{path: name, keys: key}]
+
+- shape: storeCaProvider
+  configMaps: [{path: name, when: type=ConfigMap, keys: key}]
+  secrets: [{path: name, when: type=Secret, keys: key}]
+
+# The controller reads a store's credentials whenever it makes a client. Where a ClusterSecretStore
+# states no namespace, it looks in that of each ExternalSecret.
+- group: external-secrets.io
+  kinds: [SecretStore, ClusterSecretStore]
+  rollout: runsNothing
+  configMaps: [{path: spec.provider.gcpsm.auth.workloadIdentityFederation.credConfig.name, keys: key}]
+  contains:
+    storeCaProvider:
+    - spec.provider.{akeyless,bitwardensecretsmanager,conjur,gitlab,infisical,passbolt,secretserver,vault,webhook}.caProvider
+    - spec.provider.{kubernetes.server,ovh.auth.mtls}.caProvider
+    storeCredential:
+    - spec.provider.{aws,bitwardensecretsmanager,chef,cloudrusm,doppler,dvls,gcpsm,ibm}.auth.secretRef.*
+    - spec.provider.{onepassword,oracle,passworddepot,previder,volcengine}.auth.secretRef.*
+    - spec.provider.{barbican,beyondtrust,ngrok,pulumi}.auth.*.secretRef
+    - spec.provider.{delinea,fortanix,pulumi,scaleway,secretserver}.*.secretRef
+    - spec.provider.{nebiusmysterybox,onepasswordSDK,passbolt,senhasegura,vault}.auth.*SecretRef
+    - spec.provider.{yandexcertificatemanager,yandexlockbox}.auth.authorizedKeySecretRef
+    - spec.provider.{nebiusmysterybox,yandexcertificatemanager,yandexlockbox}.caProvider.certSecretRef
+    - spec.provider.{keepersecurity,kubernetes}.authRef
+    - spec.provider.akeyless.authSecretRef.{kubernetesAuth.secretRef,secretRef.*}
+    - spec.provider.azurekv.authSecretRef.*
+    - spec.provider.conjur.auth.{apikey.*Ref,jwt.secretRef}
+    - spec.provider.gcpsm.auth.workloadIdentityFederation.awsSecurityCredentials.awsCredentialsSecretRef
+    - spec.provider.{github.auth.privateKey,gitlab.auth.SecretRef.accessToken}
+    - spec.provider.infisical.auth.*.{accessToken,client*,fingerprint,identityId,jwt,ldap*,privateKey*,region,resource,tenancyId,userId,*Path}
+    - spec.provider.kubernetes.auth.{cert,token}.*
+    - spec.provider.{onboardbase.auth.*Ref,ovh.auth.*.*SecretRef}
+    - spec.provider.vault.auth.{appRole.*Ref,cert.clientCert,{cert,jwt,kubernetes,ldap,userPass}.secretRef,{gcp,iam}.secretRef.*}
+    - spec.provider.vault.tls.*SecretRef
+    - spec.provider.webhook.{auth.ntlm.*,secrets[].secretRef}
+- {group: external-secrets.io, kind: ClusterSecretStore, clusterScoped: true}

@@ -1,15 +1,69 @@
 # Flux
 
+# The controllers read every source anew at each interval, and apply what has changed.
+# Credentials only open the way, so a new one restarts nothing.
+
 - group: helm.toolkit.fluxcd.io
   kind: HelmRelease
   configMaps:
-  - {path: "spec.valuesFrom[].name", keys: valuesKey}
-  - spec.kubeConfig.configMapRef.name
+  - &values {path: "spec.valuesFrom[].name", keys: valuesKey, watched: true}
+  - &clusterSettings {path: spec.kubeConfig.configMapRef.name, restarts: false}
   secrets:
-  - {path: "spec.valuesFrom[].name", keys: valuesKey}
-  - spec.{kubeConfig,chart.spec.verify}.secretRef.name
+  - *values
+  - {path: "spec.{kubeConfig,chart.spec.verify}.secretRef.name", restarts: false}
+  # These pick objects of the chart.
+  noReferences: ["spec.{driftDetection,postRenderers}"]
 
 - group: kustomize.toolkit.fluxcd.io
   kind: Kustomization
-  configMaps: ["spec.{postBuild.substituteFrom[],kubeConfig.configMapRef}.name"]
-  secrets: ["spec.{postBuild.substituteFrom[],{decryption,kubeConfig}.secretRef}.name"]
+  configMaps:
+  - &variables {path: "spec.postBuild.substituteFrom[].name", watched: true}
+  - *clusterSettings
+  secrets:
+  - *variables
+  - {path: "spec.{decryption,kubeConfig}.secretRef.name", restarts: false}
+  # These pick objects of the build that it applies.
+  noReferences: ["spec.{patches,ignore}"]
+
+- group: source.toolkit.fluxcd.io
+  kind: GitRepository
+  secrets: [{path: "spec.{secretRef,proxySecretRef,verify.secretRef}.name", restarts: false}]
+
+- group: source.toolkit.fluxcd.io
+  kind: OCIRepository
+  secrets:
+  - {path: "spec.{secretRef,certSecretRef,proxySecretRef,verify.{secretRef,trustedRootSecretRef}}.name", restarts: false}
+
+- group: source.toolkit.fluxcd.io
+  kind: Bucket
+  secrets: [{path: "spec.{{,sts.}{secretRef,certSecretRef},proxySecretRef}.name", restarts: false}]
+
+- group: source.toolkit.fluxcd.io
+  kind: HelmRepository
+  secrets: [{path: "spec.{secretRef,certSecretRef}.name", restarts: false}]
+
+- group: source.toolkit.fluxcd.io
+  kind: HelmChart
+  secrets: [{path: spec.verify.secretRef.name, restarts: false}]
+
+- group: image.toolkit.fluxcd.io
+  kind: ImageRepository
+  rollout: runsNothing
+  secrets: [&access {path: "spec.{secretRef,certSecretRef,proxySecretRef}.name", restarts: false}]
+
+- group: image.toolkit.fluxcd.io
+  kind: ImageUpdateAutomation
+  secrets: [{path: spec.git.commit.signingKey.secretRef.name, restarts: false}]
+
+- {group: notification.toolkit.fluxcd.io, kind: Provider, rollout: runsNothing, secrets: [*access]}
+- {group: notification.toolkit.fluxcd.io, kind: Alert, rollout: runsNothing}
+
+- group: notification.toolkit.fluxcd.io
+  kind: Receiver
+  rollout: runsNothing
+  secrets: [{path: spec.secretRef.name, restarts: false}]
+
+- group: fluxcd.controlplane.io
+  kind: FluxInstance
+  secrets: [{path: "spec.{distribution.{artifact,image}PullSecret,sync.pullSecret}", restarts: false}]
+  noReferences: [spec.kustomize]

@@ -2,6 +2,7 @@
 
 - group: bitnami.com
   kind: SealedSecret
+  rollout: runsNothing
   produces:
     name: metadata.name
     repeatedName: spec.template.metadata.name

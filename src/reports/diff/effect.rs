@@ -67,7 +67,7 @@ fn why_config_rolls_nothing(new: &Consumer, config: &[ConfigChange]) -> (Section
     let all_left_out = config.iter().all(|change| change.exclusion.is_some());
     let exclusion = config.iter().find_map(|change| change.exclusion).filter(|_| all_left_out);
     let reason = match (new.workload.rollout, exclusion) {
-        (Rollout::NewPods | Rollout::RunsOnce | Rollout::KillsJobs, _) => {
+        (Rollout::NewPods | Rollout::RunsOnce | Rollout::KillsJobs | Rollout::RunsNothing, _) => {
             return (Section::NoRestart, LATER_PODS);
         }
         (Rollout::Immutable, _) if deployers::recreates(new.object) => {

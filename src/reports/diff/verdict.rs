@@ -31,7 +31,7 @@ impl Verdict {
             );
         }
         let verdict = match new.workload.rollout {
-            Rollout::NewPods | Rollout::RunsOnce => Self::Quiet(LATER_PODS),
+            Rollout::NewPods | Rollout::RunsOnce | Rollout::RunsNothing => Self::Quiet(LATER_PODS),
             Rollout::InPlace => Self::of_pod(new, differences),
             Rollout::Immutable => Self::of_job(old, differences),
             Rollout::Rolls | Rollout::Reloads | Rollout::KillsJobs => Self::of_controller(old, new),

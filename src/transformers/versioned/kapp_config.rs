@@ -31,7 +31,7 @@ pub fn can_rewrite(reference: &Reference) -> bool {
 }
 
 fn needs_rule(Referrer { object, reference, .. }: &Referrer) -> bool {
-    matches!(reference.authority, Authority::Table)
+    matches!(reference.authority, Authority::Table | Authority::Recognised)
         && !is_explicit_ref(reference)
         // kapp prunes its own copies, and `ownership` may yet take the order off.
         && !kctrl::is_order_to_delete(&reference.field)

@@ -139,7 +139,11 @@ fn each_kind_gets_it_where_its_pods_do_or_not_at_all() {
             format!("{{jobTemplate: {{spec: {{template: {template}}}}}}}"),
             Some("/spec/jobTemplate/spec/template"),
         ),
-        ("example.com/v1 Worker", format!("{{template: {template}}}"), Some("/spec/template")),
+        (
+            "example.com/v1 Worker",
+            format!("{{template: {{metadata: {{}}, spec: {ENV_FROM}}}}}"),
+            Some("/spec/template"),
+        ),
         (
             "serving.knative.dev/v1 Service",
             format!("{{template: {template}}}"),

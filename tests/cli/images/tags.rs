@@ -51,12 +51,10 @@ fn each_kind_of_pod_template_gets_the_tag_with_its_object() {
         ("serving.knative.dev/v1", "Configuration"),
         ("apps.openshift.io/v1", "DeploymentConfig"),
         ("apps.kruise.io/v1alpha1", "CloneSet"),
-        ("example.com/v1", "Unheard"),
     ];
     let others = [
         ("v1", "PodTemplate", "/template"),
         ("batch/v1", "CronJob", "/spec/jobTemplate/spec/template"),
-        ("apps.kruise.io/v1alpha1", "AdvancedCronJob", "/spec/template/jobTemplate/spec/template"),
         (
             "apps.kruise.io/v1alpha1",
             "UnitedDeployment",

@@ -1,5 +1,5 @@
 //! A case for each field that names a source, taken from the kinds' own schemas and from the lists
-//! that kustomize and kapp keep. It is not derived from `table.yaml`, so it shows what that misses.
+//! that kustomize and kapp keep. It is not derived from the built-in rules, so it shows what that misses.
 
 use crate::support::{Value, json, objects, run_with};
 
@@ -234,13 +234,6 @@ fn accounts_roles_and_ingresses() {
 #[test]
 fn nodes_and_storage() {
     cluster_scoped("v1:Node", "C spec.configSource.configMap.name +namespace=shop");
-    cluster_scoped(
-        "storage.k8s.io/v1:StorageClass",
-        "S parameters.secretName +secretNamespace=shop
-         S parameters.adminSecretName +adminSecretNamespace=shop
-         S parameters.userSecretName
-         S parameters.secretRef",
-    );
     let volume = DRIVERS.replace(".name", ".name +namespace=shop")
         + "
         S azureFile.secretName +secretNamespace=shop

@@ -81,14 +81,13 @@ fn a_name_that_a_service_has_too_needs_more_evidence() {
     assert!(beside_service("{existingSecret: shop-db}"));
     assert!(beside_service("{env: [{name: DB_SECRET, value: shop-db}]}"));
     assert!(beside_service("{args: [--secret, shop-db]}"));
-    assert!(beside_service("{ref: {kind: Secret, name: shop-db}}"));
 }
 
 #[test]
 fn namespaces_count_as_they_do_for_references() {
     let moved = |spec, to| edited(&widget(spec), "  namespace: shop\n", to);
-    assert!(!warns(HASH, "db", &moved("{secretName: db}", "  namespace: other\n")));
-    assert!(warns(HASH, "db", &moved("{secretName: db}", "")));
+    assert!(!warns(HASH, "db", &moved("{existingSecret: db}", "  namespace: other\n")));
+    assert!(warns(HASH, "db", &moved("{existingSecret: db}", "")));
     assert!(warns(HASH, "db", &moved("{secretName: shop/db}", "  namespace: other\n")));
     assert!(warns(
         HASH,
