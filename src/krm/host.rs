@@ -5,7 +5,9 @@ use super::Object;
 const INTERNAL: &str = "internal.config.kubernetes.io/";
 
 const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
-const KPT_SELECTED: &str = "internal.config.k8s.io/kpt-resource-id";
+/// kpt has changed the spelling.
+const KPT_SELECTED: [&str; 2] =
+    ["internal.config.kubernetes.io/kpt-resource-id", "internal.config.k8s.io/kpt-resource-id"];
 pub const HELM_FILE: &str = "postrenderer.helm.sh/postrender-filename";
 const PATH: [&str; 2] = ["internal.config.kubernetes.io/path", "config.kubernetes.io/path"];
 const INDEX: [&str; 2] = ["internal.config.kubernetes.io/index", "config.kubernetes.io/index"];
@@ -34,7 +36,7 @@ pub fn is_under_kustomize(object: &Object) -> bool {
 
 /// Whether kpt's `selectors` or `exclude` chose this object, and so may have hidden others.
 pub fn is_selected_by_kpt(object: &Object) -> bool {
-    object.host_annotation(KPT_SELECTED).is_some()
+    KPT_SELECTED.iter().any(|key| object.host_annotation(key).is_some())
 }
 
 /// The file that kpt read the object from, relative to its package if there is one. kustomize

@@ -24,3 +24,9 @@ pub fn recreates(object: &Object) -> bool {
 pub fn never_prunes(object: &Object) -> bool {
     object.protection() == Some(Protection::Ignored) || asks_for(Treatment::Keep, object)
 }
+
+/// Whether the deployer creates the object and never updates it, so that an edit goes nowhere.
+#[allow(dead_code)]
+pub fn never_updates(object: &Object) -> bool {
+    helm::is_install_only(object) || asks_for(Treatment::CreateOnly, object)
+}

@@ -4,10 +4,17 @@ use super::mark::{Mark, Treatment};
 use crate::krm::{Object, host};
 use crate::yaml::{BOM, Value};
 
-pub(super) const MARKS: &[Mark] = &[
-    Mark(Treatment::Hook, "helm.sh/hook", ""),
-    Mark(Treatment::Keep, "helm.sh/resource-policy", "keep"),
-];
+const HOOK: &str = "helm.sh/hook";
+
+pub(super) const MARKS: &[Mark] =
+    &[Mark(Treatment::Hook, HOOK, ""), Mark(Treatment::Keep, "helm.sh/resource-policy", "keep")];
+
+/// Whether the object is a hook that Helm applies on install, and on no upgrade. Argo CD and
+/// kubectl apply it every time.
+pub fn is_install_only(object: &Object) -> bool {
+    let events = object.annotation(HOOK).unwrap_or_default().to_lowercase();
+    events.contains("-install") && !events.contains("-upgrade")
+}
 
 /// The chart template that Helm rendered the object from. `input` is the whole input.
 pub fn template<'a>(object: &'a Object, input: &'a str) -> Option<&'a str> {

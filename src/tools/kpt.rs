@@ -6,6 +6,7 @@ use crate::krm::{Object, host};
 pub(super) const MARKS: &[Mark] = &[
     Mark(Treatment::Keep, "cli-utils.sigs.k8s.io/on-remove", "keep"),
     Mark(Treatment::Keep, "client.lifecycle.config.k8s.io/deletion", "detach"),
+    Mark(Treatment::CreateOnly, "client.lifecycle.config.k8s.io/mutation", "ignore"),
 ];
 
 /// The absolute directory of the object's own package, under `kpt fn render`.

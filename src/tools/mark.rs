@@ -13,6 +13,8 @@ pub enum Treatment {
     Replace,
     /// It outlives its manifest.
     Keep,
+    /// It is created if it is missing, and then left as it is.
+    CreateOnly,
 }
 
 impl Mark {

@@ -76,7 +76,7 @@ impl Payload {
                 let text = entry.value.text().unwrap_or_default();
                 let is_encoded = is_base64 && !is_ciphertext(text.as_bytes(), object);
                 let decoded = is_encoded.then(|| BASE64.decode(&*without_line_breaks(text)).ok());
-                if decoded == Some(None) {
+                if decoded == Some(None) && !is_placeholder(text) {
                     let cause = "the value is not base64, so the API server will refuse it";
                     report(Diagnostic::new(Code::NotBase64, cause, "encode it"));
                 }
@@ -177,6 +177,13 @@ pub const SOPS_PREFIX: &str = "ENC[";
 
 fn is_ciphertext(value: &[u8], object: &Object) -> bool {
     object.protection() == Some(Protection::Encrypted) && value.starts_with(SOPS_PREFIX.as_bytes())
+}
+
+/// Whether a later step fills the value in, as envsubst, Flux and Argo CD's Vault plugin do.
+fn is_placeholder(text: &str) -> bool {
+    text.starts_with(['$', '<'])
+        || text.starts_with("ref+")
+        || ["${", "$(", "{{"].iter().any(|start| text.contains(start))
 }
 
 /// kustomize breaks long base64 into lines, and the API server ignores the breaks.

@@ -21,6 +21,7 @@ pub const MARKS: &[Mark] = &[
     Mark(Treatment::Replace, VERSIONED, ""),
     Mark(Treatment::Replace, "kapp.k14s.io/update-strategy", "replace"),
     Mark(Treatment::Keep, "kapp.k14s.io/delete-strategy", "orphan"),
+    Mark(Treatment::CreateOnly, "kapp.k14s.io/update-strategy", "skip"),
 ];
 
 /// Whether kapp deploys `object` as `<name>-ver-N`, with a new number for each content.
