@@ -2,7 +2,6 @@
 //! behaves. The facts are in `data/`, and [`Table`] applies them to an object.
 
 mod data;
-pub mod defaults;
 mod form;
 mod kapp_rules;
 mod needs;
@@ -11,6 +10,7 @@ mod recognise;
 mod reference;
 mod reference_rule;
 mod rule;
+pub mod server;
 mod source_kind;
 mod table;
 mod template;

@@ -88,15 +88,9 @@
 
 # --- How Kubernetes' kinds behave
 
-- {group: apps, kinds: [Deployment, DaemonSet, ReplicaSet], immutable: [spec.selector]}
-- {group: apps, kind: StatefulSet, immutable: ["spec.{selector,serviceName,podManagementPolicy,volumeClaimTemplates}"]}
-- {group: batch, kind: Job, immutable: ["spec.{completionMode,podFailurePolicy}"]}
-- {group: rbac.authorization.k8s.io, kinds: [RoleBinding, ClusterRoleBinding], immutable: ["roleRef.{kind,name}"]}
-- {group: storage.k8s.io, kind: StorageClass, immutable: ["{provisioner,parameters,reclaimPolicy,volumeBindingMode}"]}
-- {kind: PersistentVolumeClaim, holdsData: true, immutable: ["spec.{accessModes,volumeMode}"]}
+- {kind: PersistentVolumeClaim, holdsData: true}
 
 - kind: Secret
-  immutable: [type]
   fixedName:
   - when: type=bootstrap.kubernetes.io/token
     cause: Kubernetes finds a bootstrap token by its name

@@ -1,11 +1,10 @@
 //! What applying the new version of one workload does, as entries of the report.
 
 use super::cause::Cause;
-use super::config::{self, ConfigChange, Renaming};
+use super::config::{self, ConfigChange};
 use super::report::Section;
 use super::sources::SourceChanges;
-use super::verdict::{LATER_PODS, Verdict};
-use super::{immutable, template};
+use super::verdict::{self, LATER_PODS};
 use crate::graph::Consumer;
 use crate::kinds::{Rollout, Table};
 use crate::tools::{deployers, kapp};
@@ -17,49 +16,21 @@ pub fn effects<'a>(
     table: &'a Table,
 ) -> Vec<(Section, Vec<Cause>)> {
     let config = config::changes(old, new, sources);
-    let of_template = match effect_of_template(old, new, &config, table) {
-        // The new pods get all of the new config.
-        Some(rollout @ (Section::Rollouts, _)) => return vec![rollout],
-        other => other,
-    };
-    if config.is_empty() {
-        return Vec::from_iter(of_template);
+    let of_template = verdict::effects(old, new, &config, table);
+    // New pods get all of the new config.
+    if config.is_empty() || of_template.iter().any(|(section, _)| *section == Section::Rollouts) {
+        return of_template;
     }
-    let (section, reason) = match (&of_template, new.workload.rollout) {
+    let (section, reason) = match (of_template.first(), new.workload.rollout) {
         (None, _) => why_config_rolls_nothing(new, &config),
         (Some(_), Rollout::Rolls | Rollout::InPlace) => {
             (Section::NoRollout, "its pods are not replaced")
         }
         // It has no lasting pods that would be left with the old config.
-        (Some(_), _) => return Vec::from_iter(of_template),
+        (Some(_), _) => return of_template,
     };
     let causes = config.into_iter().flat_map(|change| change.causes).collect();
     of_template.into_iter().chain([(section, with_reason(causes, reason))]).collect()
-}
-
-/// `None` if the workload's pods are described as they were.
-fn effect_of_template<'a>(
-    old: &'a Consumer<'a>,
-    new: &'a Consumer<'a>,
-    config: &[ConfigChange],
-    table: &'a Table,
-) -> Option<(Section, Vec<Cause>)> {
-    let refusals = immutable::refusals(old.object, new.object, table);
-    if !refusals.is_empty() {
-        return Some((Section::Refused, refusals));
-    }
-    let differences = template::differences(old, new);
-    let is_edited_by_kapp = new.workload.rollout == Rollout::Rolls
-        && config.iter().any(|change| change.renaming == Renaming::ByKapp);
-    if differences.is_empty() && !is_edited_by_kapp {
-        return None;
-    }
-    let causes = template::causes(&differences, config, &new.workload);
-    Some(match Verdict::of(old, new, &differences) {
-        Verdict::Rolls => (Section::Rollouts, causes),
-        Verdict::Quiet(reason) => (Section::NoRestart, with_reason(causes, reason)),
-        Verdict::Refused(reason) => (Section::Refused, with_reason(causes, reason)),
-    })
 }
 
 /// For a workload whose config changed while its template did not.

@@ -7,7 +7,6 @@ mod config;
 mod effect;
 mod fields;
 mod format;
-mod immutable;
 mod report;
 mod side;
 mod sources;
@@ -90,9 +89,8 @@ fn compare<'a>(
     }
     let Some(workload) = new.workload(object) else {
         let edited = former.filter(|_| !is_unedited);
-        let refusals = edited
-            .map(|former| immutable::refusals(former, object, new.table()))
-            .unwrap_or_default();
+        let refusals =
+            edited.map(|former| verdict::refusals(former, object, new.table())).unwrap_or_default();
         let effects =
             Vec::from_iter((!refusals.is_empty()).then_some((Section::Refused, refusals)));
         return Ok(Compared { effects, readings: Vec::new() });
