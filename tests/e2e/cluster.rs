@@ -52,6 +52,7 @@ impl Cluster {
         });
         cluster.spawn(
             "kube-controller-manager --kubeconfig=kubeconfig --secure-port=0 --leader-elect=false \
+             --kube-api-qps=1000 --kube-api-burst=1000 \
              --controllers=deployment-controller,replicaset-controller,garbage-collector-controller",
         );
         cluster

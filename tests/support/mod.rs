@@ -1,6 +1,7 @@
 //! What the test binaries share: running commands, and reading output with an independent parser.
 #![allow(dead_code, reason = "each test binary uses its own part of this")]
 
+pub mod edits;
 pub mod examples;
 pub mod oracle;
 

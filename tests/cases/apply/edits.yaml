@@ -1,12 +1,12 @@
-# At least one edit for each fact in src/kinds/server/data, with what `kubectl apply` does.
+# Edits that try the facts in src/kinds/server/data, with what `kubectl apply` does.
 #
 # An edit is "OLD TEXT => NEW TEXT", or "TEXT += MORE" to put more after it. It is listed under its
 # verdict: `same` (stored alike), `quiet`, `rolls` or `refused`. Where there are two, they are for
-# client-side and for server-side apply. `same` is also tried backwards. ID is a name of its own.
+# client-side and for server-side apply. `same` is also tried backwards. NAME is a name of its own.
 
 - object: >-
-    apiVersion: apps/v1, kind: Deployment, spec: {selector: {matchLabels: {app: ID}}, template:
-    {metadata: {labels: {app: ID, tier: web}}, spec: {serviceAccountName: app, containers: [{name: app, image: 'app:1',
+    apiVersion: apps/v1, kind: Deployment, spec: {selector: {matchLabels: {app: NAME}}, template:
+    {metadata: {labels: {app: NAME, tier: web}}, spec: {serviceAccountName: app, containers: [{name: app, image: 'app:1',
     ports: [{containerPort: 80, name: http}], env: [{name: A, value: a}, {name: B}],
     resources: {limits: {cpu: 500m, memory: 1Gi}}}]}}}
   same:
@@ -54,7 +54,7 @@
   - "name: http} => name: http}, {containerPort: 80, name: quic, protocol: UDP}"
   refused:
   - "matchLabels: { += tier: web,"
-  - "{app: ID, tier => {app: other, tier"
+  - "{app: NAME, tier => {app: other, tier"
   - "resources: { += requests: {cpu: 1},"
   - "resources: { += requests: {memory: 2Gi},"
   - "'app:1', += volumeMounts: [{name: absent, mountPath: /a}],"
@@ -71,8 +71,8 @@
   - "serviceAccountName: app, += hostAliases: [{ip: 10.0.0.1, hostnames: [a]}, {ip: 10.0.0.1, hostnames: [b]}],"
 
 - object: >-
-    apiVersion: apps/v1, kind: Deployment, spec: {selector: {matchLabels: {app: ID}}, template:
-    {metadata: {labels: {app: ID}}, spec: {dnsConfig: {options: [{name: edns0}]},
+    apiVersion: apps/v1, kind: Deployment, spec: {selector: {matchLabels: {app: NAME}}, template:
+    {metadata: {labels: {app: NAME}}, spec: {dnsConfig: {options: [{name: edns0}]},
     affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]},
     podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {}}]}},
     containers: [{name: app, image: app, readinessProbe: {httpGet: {port: 80}}, livenessProbe: {grpc: {port: 81}},
@@ -133,8 +133,8 @@
   - "name: scratch => name: scratch, configMap: {name: a}"
 
 - object: >-
-    apiVersion: apps/v1, kind: DaemonSet, spec: {selector: {matchLabels: {app: ID}}, template: {metadata:
-    {labels: {app: ID, tier: web}}, spec: {containers: [{name: app, image: 'app:1', resources: {limits: {memory: 1Gi}}}]}}}
+    apiVersion: apps/v1, kind: DaemonSet, spec: {selector: {matchLabels: {app: NAME}}, template: {metadata:
+    {labels: {app: NAME, tier: web}}, spec: {containers: [{name: app, image: 'app:1', resources: {limits: {memory: 1Gi}}}]}}}
   same:
   - "spec: { += revisionHistoryLimit: 10, updateStrategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}},"
   quiet:
@@ -147,8 +147,8 @@
   - "spec: { += updateStrategy: {rollingUpdate: {maxSurge: 1}},"
 
 - object: >-
-    apiVersion: apps/v1, kind: StatefulSet, spec: {serviceName: a, selector: {matchLabels: {app: ID}}, template: {metadata:
-    {labels: {app: ID, tier: web}}, spec: {containers: [{name: app, image: 'app:1', resources: {limits: {memory: 1Gi}}}]}},
+    apiVersion: apps/v1, kind: StatefulSet, spec: {serviceName: a, selector: {matchLabels: {app: NAME}}, template: {metadata:
+    {labels: {app: NAME, tier: web}}, spec: {containers: [{name: app, image: 'app:1', resources: {limits: {memory: 1Gi}}}]}},
     volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 5Gi}}}}]}
   same:
   - "spec: { += replicas: 1, podManagementPolicy: OrderedReady, updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 0}},"
@@ -176,14 +176,14 @@
   - "app:1 => app:2 && spec: { += updateStrategy: {type: OnDelete, rollingUpdate: null},"
 
 - object: >-
-    apiVersion: apps/v1, kind: ReplicaSet, spec: {replicas: 0, selector: {matchLabels: {app: ID}}, template:
-    {metadata: {labels: {app: ID, tier: web}}, spec: {containers: [{name: app, image: 'app:1'}]}}}
+    apiVersion: apps/v1, kind: ReplicaSet, spec: {replicas: 0, selector: {matchLabels: {app: NAME}}, template:
+    {metadata: {labels: {app: NAME, tier: web}}, spec: {containers: [{name: app, image: 'app:1'}]}}}
   quiet: ["app:1 => app:2"]
   refused: ["matchLabels: { += tier: web,"]
 
 - object: >-
-    apiVersion: v1, kind: ReplicationController, spec: {selector: {app: ID}, template:
-    {metadata: {labels: {app: ID, tier: web}}, spec: {containers: [{name: app, image: 'app:1'}]}}}
+    apiVersion: v1, kind: ReplicationController, spec: {selector: {app: NAME}, template:
+    {metadata: {labels: {app: NAME, tier: web}}, spec: {containers: [{name: app, image: 'app:1'}]}}}
   same: ["spec: { += replicas: 1, minReadySeconds: 0,"]
   quiet: ["app:1 => app:2", "selector: { += tier: web,"]
   refused: ["selector: { += tier: other,"]
@@ -330,7 +330,7 @@
   - "resources: { += limits: {storage: 3Gi},"
 
 - object: >-
-    apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: ID},
+    apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: NAME},
     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}
   quiet: ["spec: { += storageClassName: a,", "spec: { += volumeName: a,"]
   refused: ["metadata: { += annotations: {volume.beta.kubernetes.io/storage-class: a},"]
@@ -347,20 +347,20 @@
   quiet: ["spec: { += nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: disk, operator: Exists}]}]}},"]
   refused: ["/a => /b"]
 
-- object: "apiVersion: v1, kind: ResourceQuota, metadata: {name: ID, namespace: kube-public}, spec: {hard: {pods: 9}, scopes: [BestEffort, Terminating]}"
+- object: "apiVersion: v1, kind: ResourceQuota, metadata: {name: NAME, namespace: kube-public}, spec: {hard: {pods: 9}, scopes: [BestEffort, Terminating]}"
   same: ["9 => '9'"]
   quiet: ["BestEffort, Terminating => Terminating, BestEffort"]
   refused: ["BestEffort, => ", "scopes: [ += PriorityClass,"]
 
-- object: "apiVersion: v1, kind: LimitRange, metadata: {name: ID, namespace: kube-public}, spec: {limits: [{type: Container, max: {cpu: 1}}]}"
+- object: "apiVersion: v1, kind: LimitRange, metadata: {name: NAME, namespace: kube-public}, spec: {limits: [{type: Container, max: {cpu: 1}}]}"
   same: ["type: Container, += default: {cpu: 1}, defaultRequest: {cpu: 1000m},"]
 
 - object: "apiVersion: v1, kind: Node, spec: {providerID: a, podCIDR: 10.1.0.0/24}"
   same: ["spec: { += unschedulable: false,"]
   refused: ["providerID: a => providerID: b", "10.1 => 10.2"]
 
-- object: "apiVersion: v1, kind: Namespace, metadata: {name: ID}"
-  same: ["metadata: { += labels: {kubernetes.io/metadata.name: ID},"]
+- object: "apiVersion: v1, kind: Namespace, metadata: {name: NAME}"
+  same: ["metadata: { += labels: {kubernetes.io/metadata.name: NAME},"]
 
 - object: "apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: ClusterRole, name: a}, subjects: [{kind: User, name: b}]"
   same: ["roleRef: { += apiGroup: rbac.authorization.k8s.io,", "kind: User, += apiGroup: rbac.authorization.k8s.io,"]
@@ -456,8 +456,8 @@
   same: ["spec: { += failurePolicy: Fail, && matchConstraints: { += matchPolicy: Equivalent, namespaceSelector: {},"]
 
 - object: >-
-    apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: things.ID.example.com},
-    spec: {group: ID.example.com, scope: Namespaced, names: {plural: things, singular: thing, kind: Thing}, versions:
+    apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: things.NAME.example.com},
+    spec: {group: NAME.example.com, scope: Namespaced, names: {plural: things, singular: thing, kind: Thing}, versions:
     [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}
   same: ["spec: { += conversion: {strategy: None}, preserveUnknownFields: false,", "served: true, += deprecated: false,"]
   quiet: ["storage: true => storage: false && versions: [ += {name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}},"]

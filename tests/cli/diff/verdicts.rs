@@ -1,8 +1,15 @@
 //! Which section a change goes to, for each way of rolling out.
 
-use super::{findings, with};
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{diff, findings, rendered, with};
+use crate::support::edits::{self, Edit, Verdict};
+use crate::support::{Directory, Value, json, read, repository};
 
 const TEMPLATE: &str = "template: {spec: {containers: [{name: app, image: 'app:1', envFrom: [{secretRef: {name: db}}]}]}}";
+const CLONE_SET: &str = "apps.kruise.io/v1alpha1 CloneSet";
 const NEW_IMAGE: (&str, &str) = ("app:1", "app:2");
 const NEW_CONFIG: (&str, &str) = ("password: first", "password: second");
 
@@ -32,6 +39,7 @@ fn a_new_image_rolls() {
             "apps/v1 StatefulSet",
             "replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}, TEMPLATE",
         ),
+        (CLONE_SET, "replicas: 3, updateStrategy: {partition: 50%}, TEMPLATE"),
         ("argoproj.io/v1alpha1 Rollout", "TEMPLATE"),
         ("example.com/v1 Unknown", "TEMPLATE"),
         ("serving.knative.dev/v1 Service", "TEMPLATE"),
@@ -55,7 +63,17 @@ fn a_new_image_that_restarts_nothing_has_its_reason() {
             "replicas: 3, updateStrategy: {rollingUpdate: {partition: 3}}, TEMPLATE",
             "holds back every replica",
         ),
+        (
+            "apps/v1 StatefulSet",
+            "updateStrategy: {rollingUpdate: {partition: 1}}, TEMPLATE",
+            "holds back every replica",
+        ),
         ("apps.openshift.io/v1 DeploymentConfig", "triggers: [], TEMPLATE", "ConfigChange trigger"),
+        (CLONE_SET, "replicas: 3, updateStrategy: {paused: true}, TEMPLATE", "it is paused"),
+        (CLONE_SET, "updateStrategy: {rollingUpdate: {paused: true}}, TEMPLATE", "it is paused"),
+        (CLONE_SET, "replicas: 3, updateStrategy: {partition: 3}, TEMPLATE", "every replica"),
+        (CLONE_SET, "replicas: 3, updateStrategy: {partition: 100%}, TEMPLATE", "every replica"),
+        (CLONE_SET, "updateStrategy: {partition: 1}, TEMPLATE", "every replica"),
     ] {
         assert_finding(&manifests(kind, spec), NEW_IMAGE, "noRestart", reason);
     }
@@ -143,4 +161,142 @@ fn of_objects_with_one_identity_the_last_counts() {
     let new = with(&old, &[NEW_IMAGE]);
     assert_eq!(findings(&old, &format!("{new}---\n{old}")), [""; 0]);
     assert_eq!(findings(&old, &format!("{old}---\n{new}")).len(), 1);
+}
+
+/// What the report says will happen under client-side and under server-side apply, for each edit
+/// that it does not take to be quiet.
+fn foretold(old: &str, new: &str) -> BTreeMap<usize, [Verdict; 2]> {
+    let report: Value = serde_json::from_str(&diff(old, new, &["-o", "json"]).ok()).unwrap();
+    let mut verdicts = BTreeMap::new();
+    for (section, verdict) in [("rollouts", Verdict::Rolls), ("refused", Verdict::Refused)] {
+        for finding in report[section].as_array().into_iter().flatten() {
+            let index = edits::index_in(
+                finding["namespace"]
+                    .as_str()
+                    .filter(|it| it.starts_with("edit"))
+                    .or(finding["name"].as_str())
+                    .unwrap(),
+            );
+            let slots = verdicts.entry(index).or_insert([Verdict::Quiet; 2]);
+            for (slot, other_way) in
+                slots.iter_mut().zip(["only with server-side", "only with client-side"])
+            {
+                if !finding["causes"].to_string().contains(other_way) {
+                    *slot = verdict;
+                }
+            }
+        }
+    }
+    verdicts
+}
+
+#[track_caller]
+fn assert_agreement(edits: &[Edit], old: &str, new: &str) {
+    let foretold = foretold(old, new);
+    let wrong = edits.iter().enumerate().filter_map(|(index, edit)| {
+        let found = foretold.get(&index).copied().unwrap_or([Verdict::Quiet; 2]);
+        let expected =
+            edit.verdicts.map(|it| if it == Verdict::Same { Verdict::Quiet } else { it });
+        (found != expected).then(|| format!("{}: {found:?}, not {expected:?}", edit.description))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn it_agrees_with_the_api_server_on_each_rule() {
+    let mut edits = edits::all();
+    let backwards =
+        edits.iter().filter(|edit| edit.verdicts[0] == Verdict::Same).map(|edit| Edit {
+            description: format!("backwards, {}", edit.description),
+            old: edit.new.clone(),
+            new: edit.old.clone(),
+            verdicts: edit.verdicts,
+        });
+    edits.extend(backwards.collect::<Vec<_>>());
+    assert!(edits.len() > 400);
+    let old = edits::stream(&edits, "edit", |edit| &edit.old);
+    assert_agreement(&edits, &old, &edits::stream(&edits, "edit", |edit| &edit.new));
+}
+
+/// `verdicts.jsonl` was recorded on a Kubernetes 1.34.3 control plane with its controllers. Where
+/// no pod could show the verdict, it is model-labelled.
+#[test]
+fn it_agrees_with_the_recorded_verdicts() {
+    let documents = |objects: &Value| {
+        let objects = objects.as_array().unwrap();
+        let document = |mut object: Value| {
+            // Objects that refer to each other keep their names.
+            let field = if objects.len() > 1 { "namespace" } else { "name" };
+            object["metadata"][field] = "NAME".into();
+            format!("---\n{object}\n")
+        };
+        objects.iter().cloned().map(document).collect()
+    };
+    let edit = |line| {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let verdict = |field: &str| Verdict::deserialize(&case[field]).ok();
+        let client_side = verdict("verdict").unwrap();
+        Edit {
+            description: case["name"].to_string(),
+            old: documents(&case["old"]),
+            new: documents(&case["new"]),
+            verdicts: [client_side, verdict("serverSide").unwrap_or(client_side)],
+        }
+    };
+    let lines = read(repository("tests/cases/apply/verdicts.jsonl"));
+    let edits: Vec<Edit> = lines.lines().map(edit).collect();
+    assert_eq!(edits.len(), 256);
+    let old = rendered(&edits::stream(&edits, "edit", |edit| &edit.old));
+    assert_agreement(&edits, &old, &rendered(&edits::stream(&edits, "edit", |edit| &edit.new)));
+}
+
+const RECREATE: (&str, &str) = ("spec: {template", "spec: {strategy: {type: Recreate}, template");
+
+#[test]
+fn a_verdict_for_one_kind_of_apply_says_so() {
+    let old = manifests("apps/v1 Deployment", "TEMPLATE");
+    insta::assert_snapshot!(findings(&old, &with(&old, &[NEW_IMAGE, RECREATE])).join("\n"), @"
+    rollouts app: image of container app changed from app:1 to app:2 | it rolls only with client-side apply
+    refused app: image of container app changed from app:1 to app:2 | spec.strategy.rollingUpdate must be removed for the type Recreate, even where it is a default (only with server-side apply)
+    ");
+}
+
+#[test]
+fn an_edit_that_apply_ignores_is_named() {
+    let new = manifests("apps/v1 Deployment", "TEMPLATE");
+    let old = with(&new, &[("{containers", "{serviceAccountName: admin, containers")]);
+    insta::assert_snapshot!(findings(&old, &new).join("\n"), @"noRestart app: spec.template.spec.serviceAccountName was removed, but the API server restores it from the deprecated serviceAccount; set it to default");
+    insta::assert_snapshot!(findings(&old, &with(&new, &[NEW_IMAGE])).join("\n"), @"rollouts app: image of container app changed from app:1 to app:2 | spec.template.spec.serviceAccountName was removed, but the API server restores it from the deprecated serviceAccount; set it to default");
+}
+
+#[test]
+fn a_rule_makes_fields_of_any_kind_immutable() {
+    let config = crate::support::config(
+        "{rules: [{group: example.com, kind: Disk, immutable: ['spec.{zone,parts[].size}']}]}",
+    );
+    let old = manifests("example.com/v1 Disk", "zone: a, parts: [{name: boot, size: 1}]");
+    let refused = |edit| {
+        let new = with(&old, &[edit]);
+        let directory = Directory::with(&[("config", &config), ("old", &old), ("new", &new)]);
+        let report = directory.sh("krm-annotate diff old new --config config -o json").ok();
+        serde_json::from_str::<Value>(&report).unwrap()["refused"][0]["causes"].clone()
+    };
+    assert_eq!(refused(("zone: a", "zone: b")), json!(["spec.zone is immutable"]));
+    assert_eq!(refused(("size: 1", "size: 2")), json!(["spec.parts[boot].size is immutable"]));
+    assert_eq!(refused(("parts: [", "parts: [{name: swap, size: 2}, ")), Value::Null);
+}
+
+#[test]
+fn a_large_value_behind_many_aliases_is_described_once() {
+    let variables: String =
+        (0..200).map(|index| format!("{{name: V{index}, value: a}}, ")).collect();
+    let copies: String =
+        (0..200).map(|index| format!("{{name: c{index}, image: app, env: *env}}, ")).collect();
+    let spec = format!(
+        "template: {{spec: {{containers: [{{name: app, image: app, env: &env [{variables}]}}, {copies}]}}}}"
+    );
+    let old = manifests("apps/v1 Deployment", &spec);
+    let found = findings(&old, &with(&old, &[("V7, value: a", "V7, value: b")]));
+    assert_eq!(found[0].matches("env[V7].value changed").count(), 1, "{found:?}");
+    assert!(found[0].contains("containers[c0].env changed"), "{found:?}");
 }

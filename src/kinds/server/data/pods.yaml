@@ -162,7 +162,9 @@
       persistentVolumeClaim,photonPersistentDisk,portworxVolume,projected,quobyte,rbd,scaleIO,secret,\
       storageos,vsphereVolume})"
   invalid:
-  - {at: emptyDir, when: [new(.), *otherSource], says: "is there beside another source; set it to null"}
+  - at: emptyDir
+    when: [new(.), *otherSource]
+    says: must be removed for another source, even where it is a default
 
 - shape: claimSpec
   contains:

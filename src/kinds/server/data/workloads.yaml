@@ -49,7 +49,7 @@
   invalid:
   - at: spec.strategy.rollingUpdate
     when: [new(.), new(../type) = Recreate]
-    says: is there beside the type Recreate, if only as a default
+    says: must be removed for the type Recreate, even where it is a default
 
 - group: apps
   kinds: [DaemonSet]
@@ -93,7 +93,7 @@
   invalid:
   - at: spec.updateStrategy.rollingUpdate
     when: [new(.), new(../type) = OnDelete]
-    says: is there beside the type OnDelete, if only as a default
+    says: must be removed for the type OnDelete, even where it is a default
 
 - group: apps
   kinds: [ControllerRevision]
