@@ -3,7 +3,7 @@
 //! Nodes are 16-byte records in document order, and a collection's record is followed by its
 //! descendants. Scalars are slices of the text unless escapes or folding make them differ.
 
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
@@ -101,6 +101,20 @@ impl Record {
     }
 }
 
+/// How much a value takes when it is written out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    pub bytes: usize,
+    pub nodes: usize,
+}
+
+impl AddAssign for Size {
+    fn add_assign(&mut self, other: Self) {
+        self.bytes += other.bytes;
+        self.nodes += other.nodes;
+    }
+}
+
 /// A parsed stream.
 #[derive(Debug, Default)]
 pub struct Tree<'a> {
@@ -108,8 +122,8 @@ pub struct Tree<'a> {
     /// The first is the stream of documents.
     pub(super) records: Vec<Record>,
     pub(super) decoded: Vec<Box<str>>,
-    /// The bytes that writing out every alias would add.
-    pub(super) expansion: usize,
+    /// What writing out every alias would add.
+    pub(super) expansion: Size,
     /// For each long collection that has been searched, its elements, or its keys in sorted order.
     pub(super) members: Mutex<HashMap<usize, Arc<[usize]>>>,
 }

@@ -2,11 +2,12 @@
 
 use serde::ser::{Serialize, Serializer};
 
+use super::layout::{self, BOM, LINE_BREAKS};
 use super::node::Node;
 use super::patch::{Leaf, Patch};
 use super::path::{Path, Step};
 use super::scalar::Scalar;
-use super::tree::Tree;
+use super::tree::{Form, Tree};
 
 /// A view of one place. The place may hold nothing, so that lookups chain: every question about
 /// an absent value has an empty answer.
@@ -32,6 +33,11 @@ impl<'a> Entry<'a> {
         self.key_node.is_none_or(|key| key.scalar().is_some())
     }
 
+    /// Where the key is written. This counts lines, so it is for messages only.
+    pub fn line(&self) -> Option<usize> {
+        self.key_node.map(Node::line)
+    }
+
     /// The key with its type: to kubectl, an unquoted `on` is `true`.
     pub fn typed_key(&self) -> Scalar<'a> {
         self.key_node.and_then(Node::scalar).unwrap_or(Scalar::Str(self.key))
@@ -51,6 +57,17 @@ impl Tree<'_> {
     /// The documents, short of empty ones.
     pub fn filled_documents(&self) -> impl Iterator<Item = Value<'_>> {
         self.documents().elements().filter(|document| !document.is_null())
+    }
+
+    /// The first YAML document that follows another with no `---`, as YAML allows after `...`.
+    pub fn unmarked_document(&self) -> Option<Value<'_>> {
+        let root = Some(self.root()).filter(|root| root.form() == Form::Documents)?;
+        let (_, document) =
+            root.children().zip(root.children().skip(1)).find(|(before, next)| {
+                let gap = layout::between(self.text, before.end(), next.start());
+                !gap.split(LINE_BREAKS).any(|line| line.trim_start_matches(BOM).starts_with("---"))
+            })?;
+        Some(Value::new(Some(document), None))
     }
 }
 
@@ -215,6 +232,15 @@ impl<'a> Value<'a> {
         });
         entries.retain(|entry| entry.value.exists());
         entries
+    }
+
+    /// A mapping's own entries in the order in which they are written, repeated keys included.
+    pub fn written_entries(self) -> impl Iterator<Item = Entry<'a>> {
+        self.node.into_iter().flat_map(Node::pairs).map(|(key, value)| Entry {
+            key: key.text(),
+            value: Self::new(Some(value), None),
+            key_node: Some(key),
+        })
     }
 
     /// Visits each scalar inside the value, with its path from here.

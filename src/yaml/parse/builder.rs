@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::error::{MAX_DEPTH, MAX_EXPANSION_BYTES, Problem, ProblemAt};
-use crate::yaml::tree::{Record, Tree};
+use super::error::{ProblemAt, MAX_DEPTH, Problem, check_expansion};
+use crate::yaml::tree::{Record, Size, Tree};
 
 /// The parser's number for an anchor. Zero is none.
 pub type AnchorId = usize;
@@ -41,14 +41,14 @@ struct Open {
     anchor: AnchorId,
     /// Levels below this collection, through aliases too.
     height: usize,
-    expansion_before: usize,
+    expansion_before: Size,
 }
 
 #[derive(Clone, Copy)]
 struct Anchored {
     index: usize,
     height: usize,
-    expanded_bytes: usize,
+    expanded: Size,
 }
 
 impl<'a> Builder<'a> {
@@ -87,18 +87,16 @@ impl<'a> Builder<'a> {
         }
         let index = self.push(record, properties);
         if properties.anchor != 0 {
-            let anchored = Anchored { index, height: 0, expanded_bytes: length + 1 };
-            self.anchors.insert(properties.anchor, anchored);
+            let expanded = Size { bytes: length + 1, nodes: 1 };
+            self.anchors.insert(properties.anchor, Anchored { index, height: 0, expanded });
         }
     }
 
     pub fn alias(&mut self, record: Record, anchor: AnchorId) -> Result<(), ProblemAt> {
         let at = record.start as usize;
         let target = *self.anchors.get(&anchor).ok_or(ProblemAt(at, Problem::AliasCycle))?;
-        self.tree.expansion += target.expanded_bytes;
-        if self.tree.expansion > MAX_EXPANSION_BYTES {
-            return Err(ProblemAt(at, Problem::AliasBomb));
-        }
+        self.tree.expansion += target.expanded;
+        check_expansion(&self.tree).map_err(|problem| ProblemAt(at, problem))?;
         self.check_depth(target.height, at)?;
         self.current.height = self.current.height.max(target.height);
         self.tree.records[target.index].aliased = true;
@@ -128,8 +126,11 @@ impl<'a> Builder<'a> {
         record.end = record.start.max(end as u32);
         if anchor != 0 {
             let written = (record.end - record.start) as usize;
-            let expanded_bytes = 1 + written + self.tree.expansion - expansion_before;
-            self.anchors.insert(anchor, Anchored { index, height: height + 1, expanded_bytes });
+            let expanded = Size {
+                bytes: 1 + written + self.tree.expansion.bytes - expansion_before.bytes,
+                nodes: 1 + descendants + self.tree.expansion.nodes - expansion_before.nodes,
+            };
+            self.anchors.insert(anchor, Anchored { index, height: height + 1, expanded });
         }
     }
 

@@ -1,13 +1,16 @@
-//! Reads what go-yaml writes and the YAML 1.2 parser would refuse or misread.
+//! Reads what go-yaml writes or kubectl accepts, and the YAML 1.2 parser would refuse or misread.
 //!
-//! There are three such things: raw NEL, LS and PS characters, which are line breaks in YAML 1.1,
-//! an alias as a key with no space before the colon, and a byte-order mark on a later document.
+//! There are four such things: raw NEL, LS and PS characters, which are line breaks in YAML 1.1,
+//! an alias as a key with no space before the colon, a byte-order mark on a later document, and a
+//! comment that touches a `---`.
 //! The parser is shown a copy of the same length with these masked, which gives the right
 //! structure and spans. A scalar that a mask touched is then decoded from the real text by
 //! libyaml, of which go-yaml is a port.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+
+use memchr::memmem;
 
 use crate::yaml::layout::{self, BOM, LINE_BREAKS};
 
@@ -21,6 +24,29 @@ pub fn mask_line_breaks(text: &str) -> Cow<'_, str> {
     }
     let mask = |text: String, old: &&str| text.replace(old, &"\n".repeat(old.len()));
     OLD_BREAKS.iter().fold(text.to_owned(), mask).into()
+}
+
+/// Blanks what follows a `---` where kubectl, which cuts a stream by its lines, allows more than
+/// YAML does: a comment with no space before it, and blank space outside ASCII.
+pub fn mask_separators(mut text: Cow<'_, str>) -> Cow<'_, str> {
+    let lines = memmem::find_iter(text.as_bytes(), "\n---").map(|newline| newline + 1);
+    let ends: Vec<usize> = lines.chain([0]).filter_map(|line| after_marker(&text, line)).collect();
+    for start in ends {
+        let rest = layout::between(&text, start, layout::line_end(&text, start));
+        let (gap, comment) = rest.split_at(rest.len() - rest.trim_start().len());
+        let is_separator = comment.is_empty() || comment.starts_with('#');
+        if is_separator && (rest.starts_with('#') || gap.contains(|blank| !layout::is_space(blank)))
+        {
+            let length = rest.len();
+            text.to_mut().replace_range(start..start + length, &" ".repeat(length));
+        }
+    }
+    text
+}
+
+fn after_marker(text: &str, line: usize) -> Option<usize> {
+    let rest = layout::from(text, line).trim_start_matches(BOM).strip_prefix("---")?;
+    Some(text.len() - rest.len())
 }
 
 /// Turns into a comment line each byte-order mark beside a `---`, where files have been joined.

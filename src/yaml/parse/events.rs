@@ -45,7 +45,7 @@ impl<'a> Piece<'a> {
                 .concat()
                 .into(),
         };
-        let masked = dialect::mask_line_breaks(&shown);
+        let masked = dialect::mask_separators(dialect::mask_line_breaks(&shown));
         self.read(&shown, &masked, false).or_else(|failure| {
             if !layout::from(self.text, failure.0).starts_with(['*', layout::BOM]) {
                 return Err(failure);
@@ -306,9 +306,13 @@ fn block_scalar_end(text: &str, span: Range<usize>) -> usize {
 
 /// Applies a tag as go-yaml does: `!!binary` is decoded, and a tag it does not know means text.
 fn tagged_meaning(tag: &Tag, value: &mut Cow<str>) -> Meaning {
+    let is_bare = tag.to_string() == "!";
     match tag.suffix_in_namespace("tag:yaml.org,2002:").as_deref() {
         Some("null" | "bool" | "int" | "float") => Meaning::BySpelling,
         Some("merge") if value == "<<" => Meaning::Merge,
+        None if is_bare && value == "<<" => Meaning::Merge,
+        // PyYAML writes null so. go-yaml reads an empty string, which in a string field is the same.
+        None if is_bare && value.is_empty() => Meaning::BySpelling,
         Some("binary") => {
             let bytes = BASE64_STANDARD.decode(value.replace(['\r', '\n'], "")).ok();
             match bytes.and_then(|bytes| String::from_utf8(bytes).ok()) {

@@ -21,3 +21,17 @@ pub fn parse(text: &str) -> Result<Tree<'_>, ParseError> {
     };
     parsed.map_err(|failure| ParseError::new(text, failure))
 }
+
+impl Tree<'_> {
+    /// Reads the text as if its last line ended in a line break. That changes only the value of a
+    /// block scalar that ends the text.
+    pub fn end_last_line(&mut self) {
+        if !self.root().ends_open() {
+            return;
+        }
+        let place = self.root().last_leaf().record().link as usize - 1;
+        if let Ok(ended) = parse(&[self.text, "\n"].concat()) {
+            self.decoded[place] = ended.root().last_leaf().text().into();
+        }
+    }
+}

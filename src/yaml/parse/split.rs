@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::error::{MAX_EXPANSION_BYTES, ProblemAt};
+use super::error::{ProblemAt, check_expansion};
 use super::events::Piece;
 use crate::parallel;
 use crate::yaml::layout;
@@ -76,7 +76,7 @@ fn join<'a>(
         }
     }
     tree.records.extend(following);
-    (tree.expansion <= MAX_EXPANSION_BYTES).then_some(tree)
+    check_expansion(&tree).ok().map(|()| tree)
 }
 
 /// Cuts `range` into runs of at least `run_bytes`, before lines whose first token is `marker`.
@@ -123,7 +123,7 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
     let is_one_empty_element =
         tree.records[items].link == 1 && tree.records[items + 1].form == Form::Omitted;
     // An alias after the items could mean an anchor among them.
-    if !is_one_empty_element || tree.expansion > 0 {
+    if !is_one_empty_element || tree.expansion.nodes > 0 {
         return None;
     }
 
