@@ -45,7 +45,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn line(self) -> usize {
-        layout::line_number(self.tree.text, self.start())
+        let find = || memchr::memchr_iter(b'\n', self.tree.text.as_bytes()).collect();
+        self.tree.line_feeds.get_or_init(find).partition_point(|&feed| feed < self.start()) + 1
     }
 
     /// Tells this node from every other in the stream.

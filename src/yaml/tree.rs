@@ -4,7 +4,7 @@
 //! descendants. Scalars are slices of the text unless escapes or folding make them differ.
 
 use std::ops::{AddAssign, Range};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 
@@ -126,4 +126,6 @@ pub struct Tree<'a> {
     pub(super) expansion: Size,
     /// For each long collection that has been searched, its elements, or its keys in sorted order.
     pub(super) members: Mutex<HashMap<usize, Arc<[usize]>>>,
+    /// Where each line feed is, once a message has asked for a line.
+    pub(super) line_feeds: OnceLock<Vec<usize>>,
 }

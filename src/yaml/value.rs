@@ -33,7 +33,7 @@ impl<'a> Entry<'a> {
         self.key_node.is_none_or(|key| key.scalar().is_some())
     }
 
-    /// Where the key is written. This counts lines, so it is for messages only.
+    /// The line on which the key is written, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.key_node.map(Node::line)
     }
@@ -271,7 +271,7 @@ impl<'a> Value<'a> {
         self.patch.is_some() && self.is_mapping() && only_removes() && self.entries().is_empty()
     }
 
-    /// Where the value is written. This counts lines, so it is for messages only.
+    /// The line on which the value is written, counted from 1.
     pub fn line(self) -> Option<usize> {
         self.node.map(Node::line)
     }
