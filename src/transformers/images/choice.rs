@@ -1,6 +1,6 @@
 //! Which tag a digest goes by.
 
-use super::history::History;
+use super::history::{Account, History};
 use super::lock::Locks;
 use super::pin::{self, By, Settled};
 use crate::krm::{Image, digest_of};
@@ -21,46 +21,48 @@ impl Evidence<'_> {
         if let Some(own) = Image::parse(&settled.image).and_then(Image::tagged) {
             return vec![own];
         }
+        let lasts = |tag: &str| self.lasts(settled, tag);
         // What the author wrote just now outranks what an earlier run wrote.
-        let mut candidates = self.lasting(settled, asked_for(settled));
-        if candidates.is_empty() {
-            candidates = self.lasting(settled, self.known(settled, written));
+        let mut asked = asked_for(settled);
+        asked.retain(|tag| lasts(tag));
+        let stays = |tag: &&str| match asked.is_empty() {
+            true => self.is_known(settled, tag) && lasts(tag),
+            false => asked.iter().any(|other| other == tag),
+        };
+        let staying: Vec<String> = written.iter().copied().filter(stays).map(Into::into).collect();
+        if !staying.is_empty() {
+            return staying;
         }
-        let is_written = |tag: &String| written.contains(&tag.as_str());
-        if candidates.iter().any(is_written) {
-            candidates.retain(is_written);
-        } else {
-            candidates.truncate(1);
-        }
-        candidates
+        Vec::from_iter(asked.into_iter().chain(self.known(settled)).find(|tag| lasts(tag)))
     }
 
     /// Each tag that is tied to the image, the best attested first.
-    fn known(&self, settled: &Settled, written: &[&str]) -> Vec<String> {
+    fn known<'s>(&'s self, settled: &'s Settled) -> impl Iterator<Item = String> + use<'s> {
         let image = &settled.image;
-        let mut tags = settled.entry().map(|entry| entry.tags.clone()).unwrap_or_default();
-        tags.extend(self.locks.leading_to(image).iter().flat_map(|entry| entry.tags.clone()));
-        tags.extend(self.after.of(image).iter().flat_map(|entry| entry.tags()));
-        if self.locks.may_be_hidden && settled.is_same_content() {
-            let unrefuted = written.iter().filter(|tag| !self.ties_elsewhere(image, tag));
-            tags.extend(unrefuted.map(|&tag| tag.to_owned()));
-        }
-        tags
+        let locked = settled.entry().into_iter().chain(self.locks.leading_to(image));
+        let accounts = self.after.urls_of(image).flat_map(|url| self.after.at(url));
+        locked.flat_map(|entry| entry.tags.clone()).chain(accounts.flat_map(Account::tags))
     }
 
-    /// Leaves out tags that the next run would take for this container's own, and follow away.
-    fn lasting(&self, settled: &Settled, mut tags: Vec<String>) -> Vec<String> {
-        if !matches!(settled.by, By::Unknown) {
-            tags.retain(|tag| pin::moved(&settled.image, tag, self.locks, self.after).is_none());
-        }
-        tags
+    /// Whether `tag` is among [`Self::known`], or may be in a lock that is out of sight.
+    fn is_known(&self, settled: &Settled, tag: &str) -> bool {
+        let image = &settled.image;
+        let may_be_hidden = self.locks.may_be_hidden && settled.is_same_content();
+        self.locks.tying(image, tag).next().is_some()
+            || self.after.urls_of(image).any(|url| self.after.ties(url, tag))
+            || may_be_hidden && !self.ties_elsewhere(image, tag)
+    }
+
+    /// False for a tag that the next run would take for this container's own, and follow away.
+    fn lasts(&self, settled: &Settled, tag: &str) -> bool {
+        matches!(settled.by, By::Unknown)
+            || pin::moved(&settled.image, tag, self.locks, self.after).is_none()
     }
 
     /// Whether the locks in sight or the history give `tag` another digest than that of `image`.
     fn ties_elsewhere(&self, image: &str, tag: &str) -> bool {
-        let is_other = |url: &str| digest_of(url) != digest_of(image);
-        self.locks.for_tag(tag).is_some_and(|entry| is_other(&entry.image))
-            || self.before.entries().any(|entry| is_other(&entry.url) && entry.has_tag(tag))
+        self.locks.for_tag(tag).is_some_and(|entry| digest_of(&entry.image) != digest_of(image))
+            || self.before.ties_elsewhere(image, tag)
     }
 }
 

@@ -1,6 +1,6 @@
 //! imgpkg's `ImagesLock` and kbld's `Config`, read into one list.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use serde::Deserialize;
@@ -9,6 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use super::origins::{ImageOrigin, tags_in};
 use super::search::{Search, SearchRule};
 use crate::decode;
+use crate::krm::url::without_credentials;
 use crate::krm::{Image, digest_of};
 use crate::yaml::{self, Value};
 
@@ -38,8 +39,9 @@ impl Locked {
         Self { image, origins, tags, is_shadowed: false }
     }
 
-    pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags.iter().any(|known| known == tag)
+    /// Whether it replaces some reference by exactly `image`.
+    pub fn produces(&self, image: &str) -> bool {
+        self.image == image && !self.is_shadowed
     }
 }
 
@@ -49,15 +51,19 @@ enum LockKey<'a> {
     Repository(&'a str),
 }
 
+/// The positions of entries, each after whether it lacks a tag, so that those with one come first.
+type Ranked = BTreeSet<(bool, usize)>;
+
 /// All entries of all locks. Where several match, the first wins.
 #[derive(Default)]
 pub struct Locks {
     entries: Vec<Locked>,
     by_id: HashMap<String, usize>,
     by_repository: HashMap<String, usize>,
-    by_tag: HashMap<String, usize>,
+    by_tag: HashMap<String, Vec<usize>>,
+    by_image: HashMap<String, Ranked>,
     /// By digest, or by the whole reference where that has none.
-    by_result: HashMap<String, Vec<usize>>,
+    by_result: HashMap<String, Ranked>,
     /// Whether entries will replace references, which asks more of them.
     pins: bool,
     pub search: Search,
@@ -187,7 +193,8 @@ impl Locks {
 
     fn push(&mut self, key: LockKey, mut entry: Locked) -> Result<(), String> {
         if self.pins && !Image::parse(&entry.image).is_some_and(Image::has_sound_digest) {
-            return Err(format!("no cluster could pull {:?}; correct the reference", entry.image));
+            let image = without_credentials(&entry.image);
+            return Err(format!("no cluster could pull {image:?}; correct the reference"));
         }
         let index = self.entries.len();
         let first = match key {
@@ -195,10 +202,12 @@ impl Locks {
             LockKey::Repository(repository) => self.by_repository.entry(repository.to_owned()),
         };
         entry.is_shadowed = *first.or_insert(index) != index;
-        for tag in entry.tags.iter().filter(|_| !entry.is_shadowed) {
-            self.by_tag.entry(tag.clone()).or_insert(index);
+        for tag in &entry.tags {
+            self.by_tag.entry(tag.clone()).or_default().push(index);
         }
-        self.by_result.entry(result_key(&entry.image).to_owned()).or_default().push(index);
+        let rank = (entry.tags.is_empty(), index);
+        self.by_image.entry(entry.image.clone()).or_default().insert(rank);
+        self.by_result.entry(result_key(&entry.image).to_owned()).or_default().insert(rank);
         self.entries.push(entry);
         Ok(())
     }
@@ -219,29 +228,40 @@ impl Locks {
 
     /// The entry for what `repository:tag` means now.
     pub fn for_tag(&self, tag: &str) -> Option<&Locked> {
-        self.matching(tag).or_else(|| self.entries.get(*self.by_tag.get(tag)?))
+        let mut tagged = self.with_tag(tag).map(|(_, entry)| entry);
+        self.matching(tag).or_else(|| tagged.find(|entry| !entry.is_shadowed))
     }
 
     /// The entries with the digest of `image`, in whichever registry. Those with a tag come
-    /// first, and among them those for this very reference.
-    pub fn leading_to(&self, image: &str) -> Vec<&Locked> {
-        let mut found: Vec<&Locked> = self.with_result(image).collect();
-        found.sort_by_key(|entry| (entry.tags.is_empty(), entry.image != image));
-        found
+    /// first, and among them those for this very reference. Some come twice.
+    pub fn leading_to(&self, image: &str) -> impl Iterator<Item = &Locked> + use<'_> {
+        let sets = [self.by_image.get(image), self.by_result.get(result_key(image))];
+        let tagged = sets.into_iter().flatten().flat_map(|set| set.range(..(true, 0)));
+        tagged.chain(sets.into_iter().flatten().flatten()).map(|&(_, index)| &self.entries[index])
     }
 
-    /// The entries that replace some reference by exactly `image`.
-    pub fn producing(&self, image: &str) -> impl Iterator<Item = &Locked> {
-        self.with_result(image).filter(move |entry| entry.image == image && !entry.is_shadowed)
+    /// The entries that tie `tag` to the digest of `image`.
+    pub fn tying(&self, image: &str, tag: &str) -> impl Iterator<Item = &Locked> {
+        let tagged = self.with_tag(tag).map(|(_, entry)| entry);
+        tagged.filter(move |entry| result_key(&entry.image) == result_key(image))
     }
 
+    /// The first of [`Self::leading_to`] that has one of `tags`, or else the first of all.
+    pub fn best_for(&self, image: &str, tags: &[&str]) -> Option<&Locked> {
+        let tagged = tags.iter().flat_map(|tag| self.with_tag(tag));
+        let tying = tagged.filter(|(_, entry)| result_key(&entry.image) == result_key(image));
+        let best = tying.min_by_key(|&(index, entry)| (entry.image != image, index));
+        best.map(|(_, entry)| entry).or_else(|| self.leading_to(image).next())
+    }
+
+    /// Whether an entry replaces some reference by exactly `image`.
     pub fn produce(&self, image: &str) -> bool {
-        self.producing(image).next().is_some()
+        let mut ranked = self.by_image.get(image).into_iter().flatten();
+        ranked.any(|&(_, index)| self.entries[index].produces(image))
     }
 
-    fn with_result(&self, image: &str) -> impl Iterator<Item = &Locked> + use<'_> {
-        let indexes = self.by_result.get(result_key(image)).into_iter().flatten();
-        indexes.filter_map(|&index| self.entries.get(index))
+    fn with_tag(&self, tag: &str) -> impl Iterator<Item = (usize, &Locked)> + use<'_> {
+        self.by_tag.get(tag).into_iter().flatten().map(|&index| (index, &self.entries[index]))
     }
 }
 

@@ -7,6 +7,7 @@ use super::lock::Locks;
 use super::settings::LockPlace;
 use crate::graph::digest::Payload;
 use crate::kinds::SourceKind;
+use crate::krm::url::without_credentials;
 use crate::krm::{Code, Diagnostic, Object};
 use crate::tools::kustomize;
 use crate::transformers::Context;
@@ -21,15 +22,7 @@ pub fn load(settings: &Images, context: &Context) -> Result<Locks, Diagnostic> {
             LockPlace::Inline(text) => locks
                 .add_text(text)
                 .map_err(|cause| invalid(format_args!("locks[{index}]"), cause))?,
-            LockPlace::Path(path) => {
-                let bytes = context.environment.read(path).map_err(|cause| {
-                    let fix = "a container sees no files, so there use `{configMap: NAME}`";
-                    invalid(path.display(), format_args!("cannot read it: {cause}; {fix}"))
-                })?;
-                locks
-                    .add_text(&String::from_utf8_lossy(&bytes))
-                    .map_err(|cause| invalid(path.display(), cause))?;
-            }
+            LockPlace::Path(path) => add_file(&mut locks, path, context)?,
             LockPlace::ConfigMap(name) => add_config_map(&mut locks, name, context)?,
         }
     }
@@ -42,6 +35,25 @@ pub fn load(settings: &Images, context: &Context) -> Result<Locks, Diagnostic> {
     // There was a lock to pin with, so the host has taken it out of the output that is checked.
     locks.may_be_hidden |= context.is_check && settings.pin && locks.is_empty();
     Ok(locks)
+}
+
+fn add_file(
+    locks: &mut Locks,
+    path: &std::path::Path,
+    context: &Context,
+) -> Result<(), Diagnostic> {
+    let name = path.to_string_lossy();
+    // An address can hold a password, and a list of arguments is cut at each comma in that.
+    if let Some((scheme, _)) = name.split_once("://") {
+        let cause = "addresses are not fetched; download the lock, and give its path";
+        return Err(invalid(format_args!("at {scheme}://..."), cause));
+    }
+    let name = without_credentials(&name);
+    let bytes = context.environment.read(path).map_err(|cause| {
+        let fix = "a container sees no files, so there use `{configMap: NAME}`";
+        invalid(&name, format_args!("cannot read it: {cause}; {fix}"))
+    })?;
+    locks.add_text(&String::from_utf8_lossy(&bytes)).map_err(|cause| invalid(&name, cause))
 }
 
 fn add_config_map(locks: &mut Locks, name: &str, context: &Context) -> Result<(), Diagnostic> {

@@ -41,8 +41,10 @@ impl Transformer for Images {
         let (outcome, gaps) = context.edit_and_gather(self.selection(), |draft| {
             let object = draft.object;
             let workload = context.table.workload(object);
-            let editor = Editor { settings: self, locks: &locks, object, workload: &workload };
-            Ok(editor.edit(draft))
+            let is_stand_in = context.table.producer(object).is_some() && workload.is_empty();
+            let is_secret = is_stand_in || SourceKind::Secret.is_kind_of(object);
+            let (locks, workload) = (&locks, &workload);
+            Ok(Editor { settings: self, locks, object, is_secret, workload }.edit(draft))
         })?;
         // Whoever did not ask for `images` should not be nagged about it.
         let gaps = gaps.into_iter().flatten().filter(|_| !context.is_default);
@@ -55,6 +57,8 @@ struct Editor<'a> {
     settings: &'a Images,
     locks: &'a Locks,
     object: &'a Object<'a>,
+    /// A Secret, or an object that stands in for one.
+    is_secret: bool,
     workload: &'a Workload<'a>,
 }
 
@@ -65,15 +69,11 @@ impl<'a> Editor<'a> {
         let uses = if self.settings.pin { self.pin(draft, &before) } else { self.containers() };
 
         // Without a lock, the history is kbld's business alone. And a Secret's would show its values.
-        let records = (self.settings.pin || !self.locks.is_empty()) && !self.is_secret();
+        let records = (self.settings.pin || !self.locks.is_empty()) && !self.is_secret;
         let recorded = records.then(|| self.record(draft, &uses, &before));
         let after = recorded.as_ref().unwrap_or(&before);
 
         self.tag(draft, &uses, &Evidence { locks: self.locks, before: &before, after })
-    }
-
-    fn is_secret(&self) -> bool {
-        SourceKind::Secret.is_kind_of(self.object)
     }
 
     /// The use of an image that stays as it is.
@@ -101,7 +101,7 @@ impl<'a> Editor<'a> {
         let mut uses = Vec::new();
         let mut replace = |field: Option<&Path<'a>>, image: &str| {
             // With no history, only the lock tells that a Secret's image is pinned already.
-            if self.is_secret() && self.locks.produce(image) {
+            if self.is_secret && self.locks.produce(image) {
                 return None;
             }
             let mut used = self.found(image, field.and_then(|field| unvisited.remove(field)));

@@ -9,7 +9,7 @@ use crate::krm::url::without_credentials;
 type Fields = Map<String, Value>;
 
 /// One step, reduced to what kbld would write of it: `{type: {field: value}}`.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(from = "Fields")]
 pub struct ImageOrigin(Fields);
 

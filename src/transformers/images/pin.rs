@@ -1,6 +1,6 @@
 //! What the locks make of one image reference.
 
-use super::history::{Account, History};
+use super::history::History;
 use super::lock::{Locked, Locks};
 use crate::krm::{Image, digest_of};
 
@@ -87,20 +87,22 @@ fn successor<'a>(
     locks: &'a Locks,
     history: &History,
 ) -> Option<&'a Locked> {
-    let entries = history.at(image);
     if let [tag] = written
-        && entries.iter().any(|entry| entry.has_tag(tag) || is_untagged_pin(entry))
+        && history.was_pinned(image, tag).is_some()
     {
         return moved(image, tag, locks, history);
     }
+    if locks.produce(image) {
+        return None;
+    }
     // Nothing says which of the recorded tags this field had, so all must have gone the same way.
-    let mut successors = entries
-        .iter()
+    let mut successors = history
+        .at(image)
         .filter(|entry| entry.is_from_lock())
         .map(|entry| entry.tags().iter().find_map(|tag| locks.for_tag(tag)));
     let first = successors.next()??;
     let agree = successors.all(|other| other.is_some_and(|other| other.image == first.image));
-    (agree && !locks.produce(image)).then_some(first)
+    agree.then_some(first)
 }
 
 /// Where `tag` leads now, if a lock pinned it to `image` and has it elsewhere since.
@@ -110,17 +112,7 @@ pub fn moved<'a>(
     locks: &'a Locks,
     history: &History,
 ) -> Option<&'a Locked> {
-    let entries = history.at(image);
-    let was_pinned = if entries.iter().any(|entry| entry.has_tag(tag)) {
-        entries.iter().any(|entry| entry.has_tag(tag) && entry.is_from_lock())
-    } else {
-        entries.iter().any(is_untagged_pin)
-    };
-    let is_still_here = locks.producing(image).any(|entry| entry.has_tag(tag));
+    let was_pinned = history.was_pinned(image, tag) == Some(true);
+    let is_still_here = locks.tying(image, tag).any(|entry| entry.produces(image));
     locks.for_tag(tag).filter(|entry| was_pinned && !is_still_here && entry.image != image)
-}
-
-/// A lock without origins leaves no tag in the history, only on the container.
-fn is_untagged_pin(entry: &Account) -> bool {
-    entry.is_from_lock() && entry.tags().is_empty()
 }

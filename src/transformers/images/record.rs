@@ -4,10 +4,10 @@ use foldhash::HashSet;
 
 use super::history::{Account, History};
 use super::lock::{Locked, Locks};
-use super::origins::ImageOrigin;
+use super::origins::{ImageOrigin, tags_in};
 use super::pin::{By, Settled};
 use super::tags::TagSlot;
-use crate::krm::{Image, digest_of, keys};
+use crate::krm::{Image, keys};
 use crate::yaml::{Step, Value};
 
 /// One place where an object has an image.
@@ -22,43 +22,37 @@ pub struct Occurrence<'a> {
 /// The history of `object`, once its `uses` are settled.
 pub fn updated(before: &History, uses: &[Occurrence], locks: &Locks, object: Value) -> History {
     let seen: HashSet<&str> = uses.iter().map(|used| used.settled.was.as_str()).collect();
-    let unseen: Vec<&Account> =
-        before.entries().filter(|entry| !seen.contains(&*entry.url)).collect();
-    let mut after = History::default();
-    for used in uses {
-        let past = carried_over(&used.settled, before, &unseen);
-        after.extend(continued(past, used, locks));
+    let (mut after, mut done) = (History::default(), HashSet::default());
+    for used @ Occurrence { settled, .. } in uses {
+        let Settled { was, image, by } = settled;
+        // Under another url, another tool has relocated the image since.
+        let urls = || before.urls_of(was).filter(|url| url == was || !seen.contains(url));
+        let past = || urls().filter(|_| settled.is_same_content()).flat_map(|url| before.at(url));
+        let lock = match by {
+            By::Lock(entry) => Some(*entry),
+            By::EarlierLock => None,
+            _ if past().any(|entry| !tags_in(&entry.origins, image).is_empty()) => None,
+            _ => looked_up(used, locks).filter(|entry| !entry.origins.is_empty()),
+        };
+        // Containers with one image share its past, which is long if each had another tag.
+        if done.insert((was, image, std::mem::discriminant(by), lock.map(std::ptr::from_ref))) {
+            after.extend(continued(carried_over(past(), image), settled, lock));
+        }
     }
+    let unseen = before.entries().filter(|entry| !seen.contains(&*entry.url)).collect();
     after.extend(still_mentioned(unseen, object));
     after
 }
 
-/// What was said of the same content, under its new url. At least one entry, if a blank one.
-fn carried_over(settled: &Settled, before: &History, unseen: &[&Account]) -> Vec<Account> {
-    let past: Vec<&Account> = match (before.at(&settled.was), digest_of(&settled.was)) {
-        _ if !settled.is_same_content() => Vec::new(),
-        // Another tool has relocated the image since.
-        ([], Some(digest)) => {
-            unseen.iter().copied().filter(|entry| digest_of(&entry.url) == Some(digest)).collect()
-        }
-        (exact, _) => exact.iter().collect(),
-    };
-    let entry = |origins| Account { origins, url: settled.image.clone() };
-    if past.is_empty() {
-        return vec![entry(Vec::new())];
-    }
-    past.into_iter().map(|old| entry(old.origins.clone())).collect()
+/// What was said of the same content, under its new `url`. At least one entry, if a blank one.
+fn carried_over<'a>(past: impl Iterator<Item = &'a Account>, url: &str) -> Vec<Account> {
+    let entry = |origins| Account { origins, url: url.to_owned() };
+    let entries: Vec<Account> = past.map(|old| entry(old.origins.clone())).collect();
+    if entries.is_empty() { vec![entry(Vec::new())] } else { entries }
 }
 
-/// One image's `entries`, with what this run adds to them.
-fn continued(mut entries: Vec<Account>, used: &Occurrence, locks: &Locks) -> Vec<Account> {
-    let Occurrence { settled, written, .. } = used;
-    let lock = match settled.by {
-        By::Lock(entry) => Some(entry),
-        By::EarlierLock => None,
-        _ if entries.iter().any(|entry| !entry.tags().is_empty()) => None,
-        _ => looked_up(settled, written, locks).filter(|entry| !entry.origins.is_empty()),
-    };
+/// One image's `entries`, with what this run and `lock` add to them.
+fn continued(mut entries: Vec<Account>, settled: &Settled, lock: Option<&Locked>) -> Vec<Account> {
     let mut news = lock.map(|lock| lock.origins.clone()).unwrap_or_default();
     news.retain(|origin| !entries.iter().any(|entry| entry.origins.contains(origin)));
 
@@ -86,12 +80,11 @@ fn continued(mut entries: Vec<Account>, used: &Occurrence, locks: &Locks) -> Vec
 }
 
 /// Among the lock entries with the image's digest, the one with the tag that it goes by.
-fn looked_up<'a>(settled: &Settled, written: &[&str], locks: &'a Locks) -> Option<&'a Locked> {
-    let own = Image::parse(&settled.was).and_then(Image::tagged);
-    let wanted = own.as_ref().map_or_else(|| written.to_vec(), |own| vec![own.as_str()]);
-    let found = locks.leading_to(&settled.image);
-    let named = found.iter().find(|entry| wanted.iter().any(|tag| entry.has_tag(tag)));
-    named.or(found.first()).copied()
+fn looked_up<'a>(used: &Occurrence, locks: &'a Locks) -> Option<&'a Locked> {
+    match Image::parse(&used.settled.was).and_then(Image::tagged) {
+        Some(own) => locks.best_for(&used.settled.image, &[&own]),
+        None => locks.best_for(&used.settled.image, &used.written),
+    }
 }
 
 /// Those of `entries` whose image `object` has in a place where this run did not look, such as

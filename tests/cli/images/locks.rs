@@ -1,7 +1,7 @@
 //! How locks arrive, and what they say without `pin`.
 
 use super::*;
-use crate::support::{Directory, config, edited, resource_list, run_with, settled};
+use crate::support::{Directory, config, edited, resource_list, run, run_with, settled};
 
 const IN_CONFIG_MAP: &str = "{images: {locks: [{configMap: lock}]}}";
 
@@ -187,4 +187,15 @@ fn a_missing_or_broken_lock_is_named_in_each_form() {
             .error()
             .contains("lock at line 10")
     );
+}
+
+#[test]
+fn the_password_in_the_address_of_a_lock_is_not_shown() {
+    for address in
+        ["https://u:s3cret@host/l.yml", "oci://u:s3cret,s3cret@host/l", "u:s3cret@host/l"]
+    {
+        let ran = run(&[&format!("images.locks={address}")], &pod(&["web:1"]));
+        assert_eq!(ran.codes(), ["invalid-lock"]);
+        assert!(!ran.stderr.contains("s3cret"), "{}", ran.stderr);
+    }
 }

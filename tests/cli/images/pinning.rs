@@ -168,6 +168,18 @@ fn a_secret_is_pinned_and_its_values_stay_out_of_annotations() {
 }
 
 #[test]
+fn values_of_an_object_that_stands_in_for_a_secret_stay_out_of_annotations() {
+    let stand_in = |image| {
+        let head = "apiVersion: isindir.github.com/v1alpha3\nkind: SopsSecret\nmetadata: {name: s}";
+        let entry = format!("{{name: x, stringData: {{image: '{}'}}}}", full(image));
+        format!("{head}\nspec:\n  secretTemplates: [{entry}]\n")
+    };
+    let spec = pinning(&lock(&[("web:1", "r.io/web@a")]));
+    assert_eq!(settled(&spec, &stand_in("web:1")), stand_in("r.io/web@a"));
+    assert_eq!(settled(&spec, &stand_in("r.io/x:1@c")), stand_in("r.io/x@c"));
+}
+
+#[test]
 fn pinning_settles_among_all_transformers() {
     let data = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  image: web:1\n";
     let input = format!(
