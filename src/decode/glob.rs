@@ -20,4 +20,9 @@ impl Glob {
     pub fn matches(&self, text: &str) -> bool {
         self.0.matches(text)
     }
+
+    /// The one text that it matches, if it has no wildcard.
+    pub fn literal(&self) -> Option<String> {
+        Some(self.0.pattern()).filter(|text| !text.contains(['*', '?']))
+    }
 }

@@ -14,6 +14,7 @@ mod object;
 mod output;
 mod provenance;
 mod selector;
+mod selector_index;
 mod tracking;
 pub mod url;
 
@@ -26,4 +27,5 @@ pub use image::{Image, digest_of};
 pub use object::{Object, Protection, annotation_path};
 pub use provenance::Provenance;
 pub use selector::{Selection, Selector};
+pub use selector_index::SelectorIndex;
 pub use tracking::TrackingId;

@@ -50,6 +50,11 @@ impl Selector {
                 .is_none_or(|glob| glob.matches(namespace.unwrap_or_default()))
     }
 
+    /// The name and the namespace that it asks for, each unless it is absent or has a wildcard.
+    pub(super) fn literals(&self) -> [Option<String>; 2] {
+        [&self.name, &self.namespace].map(|glob| glob.as_ref()?.literal())
+    }
+
     /// An object that is not in the input meets no condition on its labels or annotations.
     pub fn matches_metadata(&self, object: Option<&Object>) -> bool {
         let has = |(key, glob): (&String, &Glob)| {

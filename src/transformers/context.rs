@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::choices::Choices;
 use super::{Draft, Environment, Outcome};
 use crate::graph::Model;
 use crate::krm::{Diagnostic, Selection};
@@ -35,8 +36,10 @@ impl<'a> Context<'a> {
         selection: Selection,
         work: impl Fn(Draft<'a>) -> Result<I, Diagnostic> + Sync + Send,
     ) -> Result<Vec<I::Item>, Diagnostic> {
+        let choices = (!selection.is_everything()).then(|| Choices::new([selection]));
         let selected = self.objects().iter().enumerate().filter(|(_, object)| {
-            object.protection().is_none() && self.is_selected(object, selection)
+            object.protection().is_none()
+                && choices.as_ref().is_none_or(|it| !it.selecting(object, self).is_empty())
         });
         parallel::try_flat_map(selected, |(index, object)| work(Draft::new(index, object)))
     }

@@ -2,6 +2,7 @@
 //! objects and return edits; none touches text.
 
 pub mod build_checksum;
+mod choices;
 pub mod config_checksum;
 mod context;
 mod draft;

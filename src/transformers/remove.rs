@@ -1,5 +1,6 @@
 //! `remove`: deletes annotations by key.
 
+use super::choices::Choices;
 use super::transformer::settings;
 use super::{Context, Outcome, Transformer};
 use crate::decode::Glob;
@@ -14,10 +15,11 @@ settings! {
 
 impl Transformer for Vec<Remove> {
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
+        let choices = Choices::new(self.iter().map(Remove::selection));
         context.edit_selected(Selection::default(), |draft| {
             let object = draft.object;
-            let entries =
-                self.iter().filter(|entry| context.is_selected(object, entry.selection()));
+            let positions = choices.selecting(object, context);
+            let entries = positions.iter().map(|&position| &self[position]);
             let globs: Vec<_> = entries.flat_map(|entry| &entry.keys).collect();
             if globs.is_empty() {
                 return;

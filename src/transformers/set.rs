@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::choices::Choices;
 use super::transformer::settings;
 use super::{Context, Draft, Outcome, Transformer};
 use crate::decode::{Pattern, Segment, Trail};
@@ -55,13 +56,14 @@ impl Transformer for Vec<Set> {
     }
 
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
+        let choices = Choices::new(self.iter().map(Set::selection));
         context.edit_selected(Selection::default(), |draft| {
             let object = draft.object;
             if kapp::is_generated(object) {
                 return;
             }
-            let entries =
-                self.iter().filter(|entry| context.is_selected(object, entry.selection()));
+            let positions = choices.selecting(object, context);
+            let entries = positions.iter().map(|&position| &self[position]);
             let goes_deeper =
                 entries.clone().any(|entry| entry.pod_templates || !entry.paths.is_empty());
             let workload =

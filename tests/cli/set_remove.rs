@@ -130,3 +130,31 @@ fn a_mark_that_is_set_holds_in_the_same_run() {
         None
     );
 }
+
+#[test]
+fn entries_apply_in_their_order_whatever_they_select_by() {
+    let input = "apiVersion: v1\nkind: Secret\nmetadata: {name: db-7h9fk2m5t8, namespace: shop}\n";
+    let selectors = [
+        "{name: db}",
+        "{name: db-7h9fk2m5t8}",
+        "{name: 'd*'}",
+        "{namespace: shop}",
+        "{kind: Secret}",
+    ];
+    let value = |entries: String| {
+        let output = run_with(&format!("{{set: [{entries}]}}"), input).quiet();
+        annotation(&objects(&output)[0], "k").map(str::to_owned)
+    };
+    for first in selectors {
+        let entry = format!("{{include: [{first}], annotations: {{k: first}}}}");
+        for last in selectors {
+            let later = |field| format!("{entry}, {{{field}: [{last}], annotations: {{k: last}}}}");
+            assert_eq!(value(later("include")).as_deref(), Some("last"), "{first} {last}");
+            assert_eq!(value(later("exclude")).as_deref(), Some("first"), "{first} {last}");
+        }
+    }
+    assert_eq!(
+        value("{include: [{name: db, namespace: other}], annotations: {k: v}}".into()),
+        None
+    );
+}
