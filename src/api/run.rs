@@ -12,9 +12,6 @@ use crate::krm::{Allowance, Build, Code, Diagnostic, Identity, Object, Selection
 use crate::transformers::{Context, Environment};
 use crate::yaml::Tree;
 
-/// About a second of Argon2id on one core.
-const SLOW_DIGESTS: usize = 40;
-
 /// A build with its config, on which transformers can run.
 pub struct Run<'a> {
     pub build: Build<'a>,
@@ -22,7 +19,7 @@ pub struct Run<'a> {
     /// The objects of a cluster, for the reports that compare the build with one.
     pub live: &'a [Object<'a>],
     table: Table,
-    secrets: SecretDigests,
+    secrets: SecretDigests<'a>,
     environment: &'a dyn Environment,
     is_default: bool,
     pub diagnostics: Vec<Diagnostic>,
@@ -58,7 +55,7 @@ impl<'a> Run<'a> {
         }
         let table =
             Table::new(&spec.rules, spec.namespace.as_deref(), build.objects.iter().chain(live))?;
-        let (secrets, environment) = (SecretDigests::new(None), config.environment());
+        let (secrets, environment) = (SecretDigests::default(), config.environment());
         Ok(Self { build, spec, live, table, secrets, environment, is_default, diagnostics })
     }
 
@@ -71,7 +68,11 @@ impl<'a> Run<'a> {
     /// Runs the transformers that are on, and that are not among those `left_out`, until one fails.
     pub fn transform(&mut self, left_out: &[&str]) -> Result<(), Failure> {
         let key = secret_key::find(&self.spec, self.environment, &self.build)?;
-        self.secrets = SecretDigests::new(key.as_deref());
+        let is_silenced = self.allowed().contains(&(Code::SlowDigests, None));
+        let environment = self.environment;
+        self.secrets = SecretDigests::new(key.as_deref(), move |note| {
+            is_silenced || environment.announce(note)
+        });
         let transformers = self.spec.transformers();
         let marks_read =
             Vec::from_iter(transformers.iter().flat_map(|(_, it)| it.reads()).copied());
@@ -97,14 +98,7 @@ impl<'a> Run<'a> {
     /// `value` with all that the run has to say, errors first and each thing once. It is a failure
     /// if there is any error.
     pub fn answer<T>(&self, value: T) -> Result<Answer<T>, Failure> {
-        // By count and not by the clock, so that the same input gives the same output.
-        let slow = (self.secrets.stretched() > SLOW_DIGESTS).then(|| {
-            let cause = format_args!(
-                "{} digests of Secrets used Argon2id, which is slow on purpose",
-                self.secrets.stretched()
-            );
-            Diagnostic::new(Code::SlowDigests, cause, "set `secretKey` to remove that cost")
-        });
+        let slow = self.secrets.note();
         let (mut seen, allowed) = (HashSet::default(), self.allowed());
         let all = self.diagnostics.iter().chain(&slow);
         let kept = all.filter(|diagnostic| {

@@ -21,6 +21,11 @@ impl krm_annotate::Environment for System {
         path.canonicalize().ok()
     }
 
+    fn announce(&self, note: &krm_annotate::Diagnostic) -> bool {
+        super::output::report(std::slice::from_ref(note));
+        true
+    }
+
     fn git(&self, directory: &Path, arguments: &[&str]) -> Option<String> {
         let mut git = Command::new("git");
         let output =

@@ -10,7 +10,7 @@ use crate::krm::{Build, Diagnostic, Object, Selection, Selector};
 pub struct Model<'a> {
     pub build: &'a Build<'a>,
     pub table: &'a Table,
-    pub secrets: &'a SecretDigests,
+    pub secrets: &'a SecretDigests<'a>,
     pub ignore_sources: &'a [Selector],
 }
 

@@ -55,6 +55,7 @@ codes! {
         LeftOver,
         Missing,
         NoObjects,
+        OutOfMemory,
         Outdated,
         PartialBuild,
         UnknownNamespace,

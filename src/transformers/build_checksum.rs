@@ -37,7 +37,7 @@ impl Transformer for BuildChecksum {
         let parts = parallel::map(context.objects(), |object| {
             self.covers(object, context).then(|| Parts::of(object, context.table))
         });
-        context.secrets.prepare(parts.iter().flatten().flat_map(Parts::contents));
+        context.secrets.prepare(parts.iter().flatten().flat_map(Parts::contents))?;
         let hashes = parallel::map(&parts, |parts| Some(parts.as_ref()?.hash(context.secrets)));
         let diagnostics = parts.into_iter().flatten().flat_map(|parts| parts.problems).collect();
 

@@ -48,7 +48,7 @@ impl Transformer for ConfigChecksum {
                 .iter()
                 .flat_map(|ready| ready.recipes.iter().flatten())
                 .flat_map(Recipe::contents),
-        );
+        )?;
         let edits = parallel::flat_map(ready, |ready| ready.write(secrets));
         let notes = unknown_pods::notes(self.selection(), context, &consumers)?;
         Ok(Outcome {

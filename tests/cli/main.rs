@@ -29,6 +29,7 @@ mod properties;
 mod protocol;
 mod references;
 mod set_remove;
+mod slow_digests;
 mod splicing;
 mod stale;
 mod vectors;

@@ -27,7 +27,7 @@ impl Explanation {
             return Err(error);
         }
         let recipes = pending.iter().flat_map(|(_, recipes)| recipes);
-        model.secrets.prepare(recipes.flat_map(Recipe::contents));
+        model.secrets.prepare(recipes.flat_map(Recipe::contents))?;
         let workloads = parallel::map(pending, |(explained, recipes)| Explained {
             checksum: recipes.iter().find_map(|recipe| recipe.checksum(model.secrets)),
             ..explained

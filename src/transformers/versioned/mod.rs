@@ -26,7 +26,7 @@ impl Transformer for Versioned {
         let graph = context.graph()?;
         let mut chosen = choice::choose(self, context, &graph)?;
         if self.strategy == Strategy::Hash {
-            naming::name_after_content(&mut chosen, context.secrets);
+            naming::name_after_content(&mut chosen, context.secrets)?;
         }
         let mut diagnostics: Vec<_> = graph.problems().collect();
         diagnostics.extend(refusal::drop_refused(&mut chosen, self.strategy, context, &graph));

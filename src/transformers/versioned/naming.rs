@@ -3,18 +3,21 @@
 use super::chosen::Chosen;
 use crate::graph::Source;
 use crate::graph::digest::{Fields, SecretDigests};
-use crate::krm::keys;
 use crate::krm::names::{self, MAX_NAME_LENGTH, SUFFIX_LENGTH};
+use crate::krm::{Diagnostic, keys};
 use crate::parallel;
 
-pub fn name_after_content(chosen: &mut [Chosen], secrets: &SecretDigests) {
+pub fn name_after_content(
+    chosen: &mut [Chosen],
+    secrets: &SecretDigests,
+) -> Result<(), Diagnostic> {
     let contents = parallel::map(&*chosen, |chosen| {
         chosen.source.payloads().map(|payload| payload.content(&[])).collect::<Vec<_>>()
     });
     let namespaces = chosen.iter().map(|chosen| chosen.source.namespace);
     secrets.prepare(contents.iter().zip(namespaces).flat_map(|(contents, namespace)| {
         contents.iter().map(move |content| (*content, namespace))
-    }));
+    }))?;
 
     parallel::map(chosen.iter_mut().zip(contents), |(chosen, contents)| {
         let source = chosen.source;
@@ -33,6 +36,7 @@ pub fn name_after_content(chosen: &mut [Chosen], secrets: &SecretDigests) {
         );
         chosen.name = format!("{stem}-{}", names::hash_suffix(&fields.hash()));
     });
+    Ok(())
 }
 
 /// As much of `base_name` as leaves room for a suffix.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::error::{ProblemAt, MAX_DEPTH, Problem, check_expansion};
+use super::error::{MAX_DEPTH, Problem, ProblemAt, check_expansion};
 use crate::yaml::tree::{Record, Size, Tree};
 
 /// The parser's number for an anchor. Zero is none.

@@ -26,6 +26,11 @@ impl ParseError {
         // An error at the very end belongs to the last line, not to the empty one after it.
         Self { line: layout::line_number(text, at.min(text.len().saturating_sub(1))), problem }
     }
+
+    /// Counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
