@@ -1,10 +1,9 @@
-//! Input that is large enough to leave the compact forms of the tree, and to be spliced in rounds.
+//! Large input, which is parsed in parallel and searched through indexes.
 
 use crate::support::*;
 
 const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n";
 const ANNOTATED: &str = "  annotations:\n    k: v\n";
-/// More than 16 bits can count.
 const MANY: usize = 70_000;
 
 fn set(input: &str) -> String {
@@ -46,4 +45,31 @@ fn each_of_many_objects_is_edited_once() {
         format!("apiVersion: v1\nkind: List\nitems:\n{}", vec![item; 10_000].join("\n"))
     };
     assert!(set(&list("")) == list(ANNOTATED));
+}
+
+#[test]
+fn a_long_mapping_is_read_like_a_short_one() {
+    let filler: String = (0..100).map(|key| format!("    f{key}: x\n")).collect();
+    for (entries, is_current) in [
+        ("    k: v\n", true),
+        ("    k: old\n    k: v\n", true),
+        ("    k: v\n    'k': old\n", false),
+        ("    k: old\n    <<: {k: v}\n", true),
+        ("    <<: [{k: v}, {k: old}]\n", true),
+        ("    <<: {k: v}\n    k: old\n", false),
+        ("    j: v\n    l: v\n", false),
+    ] {
+        let input = format!("{SERVICE}  annotations:\n{filler}{entries}");
+        assert_eq!(set(&input) == input, is_current, "{entries}");
+    }
+}
+
+#[test]
+fn each_element_of_a_long_list_is_edited() {
+    let pod = |annotations: &str| {
+        let members = format!("  - {{metadata: {{name: a{annotations}}}}}\n").repeat(100);
+        format!("{SERVICE}{ANNOTATED}spec:\n  members:\n{members}")
+    };
+    let output = run(&["set.annotations.k=v", "set.paths=spec.members[].metadata"], &pod(""));
+    assert_eq!(output.quiet(), pod(", annotations: {k: v}"));
 }
