@@ -17,6 +17,17 @@ pub struct PodRule {
     pub path: Keys,
     /// From there too, a condition without which there are no such pods.
     pub when: Option<Condition>,
+    #[serde(skip)]
+    pub(super) extent: Extent,
+}
+
+/// How much of a pod template the kind has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Extent {
+    #[default]
+    Annotations,
+    Metadata,
+    Template,
 }
 
 /// A path that leads to one place, so that it can be written to.
@@ -53,13 +64,15 @@ impl FromStr for PodRule {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (pod, key) = text.rsplit_once('.').unwrap_or((".", text));
-        Ok(Self { pod: pod.to_owned().try_into()?, path: key.to_owned().try_into()?, when: None })
+        let (pod, path) = (pod.to_owned().try_into()?, key.to_owned().try_into()?);
+        Ok(Self { pod, path, when: None, extent: Extent::Annotations })
     }
 }
 
 impl PodRule {
     pub(super) fn of_template(template: &Pattern) -> Self {
-        Self::with_metadata(template.clone(), Some("metadata".to_owned()))
+        let rule = Self::with_metadata(template.clone(), Some("metadata".to_owned()));
+        Self { extent: Extent::Template, ..rule }
     }
 
     /// Pods exist whether or not their metadata is written, so they lie one key above it.
@@ -71,7 +84,7 @@ impl PodRule {
 
     fn with_metadata(pod: Pattern, metadata: Option<String>) -> Self {
         let keys = metadata.into_iter().chain(["annotations".to_owned()]);
-        Self { pod, path: Keys(keys.collect()), when: None }
+        Self { pod, path: Keys(keys.collect()), when: None, extent: Extent::Metadata }
     }
 
     /// The path from the object's root to the annotations.

@@ -54,6 +54,16 @@ pub struct ReferenceRule {
 }
 
 impl ReferenceRule {
+    pub(super) fn check(&self) -> Result<(), String> {
+        match [self.format != Format::Name, self.form.is_some(), self.within.is_some()] {
+            [true, true, _] | [true, _, true] | [_, true, true] => {
+                Err("a field has only one spelling; keep one of `format`, `form` and `within`"
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The keys that the mapping around the field names.
     pub(super) fn keys_in<'a>(&'a self, holder: Value<'a>) -> impl Iterator<Item = Value<'a>> {
         self.keys.iter().flat_map(move |path| path.values(holder))

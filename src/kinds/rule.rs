@@ -78,6 +78,12 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// What the rule is about, in brackets, to follow its position in a message.
+    pub(super) fn subject(&self) -> String {
+        let first = self.kind.iter().chain(&self.kinds).chain(&self.shape).next();
+        first.map(|name| format!(" ({name})")).unwrap_or_default()
+    }
+
     /// `podTemplates`, `podMetadata` and `podAnnotations`, all in the form of the last.
     pub(super) fn pods(&self) -> impl Iterator<Item = PodRule> {
         let templates = self.pod_templates.iter().map(PodRule::of_template);

@@ -110,7 +110,7 @@ impl Table {
             });
         }
         for (index, rule) in rules.iter().enumerate() {
-            self.add(rule).map_err(|cause| format!("rules[{index}]: {cause}"))?;
+            self.add(rule).map_err(|cause| format!("rules[{index}]{}: {cause}", rule.subject()))?;
         }
         Ok(())
     }
@@ -142,6 +142,7 @@ impl Table {
         if rule.group.contains('/') {
             return Err(format!("`{}` is no API group; leave out the version", rule.group));
         }
+        rule.config_maps.iter().chain(&rule.secrets).try_for_each(|field| field.check())?;
         let annotations = rule.pods().map(|pod| pod.annotations()).collect();
         let implied = [
             ("podTemplate", &rule.pod_templates),

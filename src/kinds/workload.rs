@@ -1,5 +1,6 @@
 //! The pods and containers of one object.
 
+use super::pod_rule::Extent;
 use super::table::Part;
 use super::{Rollout, Table};
 use crate::decode::Trail;
@@ -11,6 +12,9 @@ use crate::yaml::{Path, Step, Value};
 pub struct Workload<'a> {
     pub rollout: Rollout,
     named_revisions: bool,
+    /// No rule tells of its pods, but it has them where a Deployment does.
+    #[expect(dead_code, reason = "diff is yet to use it")]
+    pub is_guessed: bool,
     pub pods: Vec<Pod<'a>>,
     pub containers: Vec<Container<'a>>,
 }
@@ -22,6 +26,7 @@ pub struct Pod<'a> {
     pub value: Value<'a>,
     /// The keys that lead from there to its annotations.
     keys: &'a [String],
+    extent: Extent,
 }
 
 /// One use of an image.
@@ -37,7 +42,8 @@ impl Table {
         let shape = self.shape_of(object);
         let rollout = shape.and_then(|shape| shape.rollout).unwrap_or_default();
         let named_revisions = shape.is_some_and(|shape| shape.named_revisions);
-        let mut workload = Workload { rollout, named_revisions, ..Workload::default() };
+        let is_guessed = self.assumed_shape(object).is_some();
+        let mut workload = Workload { rollout, named_revisions, is_guessed, ..Workload::default() };
         self.each_part(object, &mut |part, trail| workload.add(part, trail));
         workload
     }
@@ -52,7 +58,7 @@ impl<'a> Workload<'a> {
                 let exists = value.is_mapping() && rule.when.iter().all(|when| when.holds(value));
                 // A user's rule can repeat a built-in one.
                 if exists && self.pods.last().is_none_or(|pod| pod.root != root) {
-                    self.pods.push(Pod { root, value, keys: &rule.path.0 });
+                    self.pods.push(Pod { root, value, keys: &rule.path.0, extent: rule.extent });
                 }
             }
             Part::Container => {
@@ -118,6 +124,21 @@ impl<'a> Pod<'a> {
     pub fn metadata(&self) -> Value<'a> {
         let above = self.keys.split_last().map_or(self.keys, |(_, above)| above);
         above.iter().fold(self.value, |value, key| value.get(key))
+    }
+
+    /// Where its metadata is, or its annotations if that is all that the kind has of it.
+    #[expect(dead_code, reason = "diff is yet to use it")]
+    pub fn metadata_path(&self) -> Path<'a> {
+        let length =
+            self.keys.len().saturating_sub(usize::from(self.extent != Extent::Annotations));
+        let keys = self.keys.iter().take(length).map(|key| key.as_str().into());
+        Path(self.root.iter().cloned().chain(keys).collect())
+    }
+
+    /// Whether it is a whole pod template, with `metadata` and `spec`.
+    #[expect(dead_code, reason = "diff is yet to use it")]
+    pub fn is_template(&self) -> bool {
+        self.extent == Extent::Template
     }
 
     pub fn annotations(&self) -> Value<'a> {

@@ -16,4 +16,5 @@ mod support;
 mod locks;
 mod manifests;
 mod rollouts;
+mod schemas;
 mod yaml_suite;

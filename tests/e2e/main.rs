@@ -22,4 +22,5 @@ mod images;
 mod install;
 mod origin;
 mod ownership;
+mod references;
 mod versioned;

@@ -1,32 +1,21 @@
 //! The config's `rules`, which add to the table.
 
-use crate::support::{CHECKSUM, Value, annotation, edited, object, objects, run_with, settled};
-
-const SECRET: &str = "\
-apiVersion: v1
-kind: Secret
-metadata: {name: db, namespace: shop, annotations: {krm-annotate.dev/versioned: 'true'}}
-stringData: {user: shop, password: one}
----
-";
+use super::fixture::{SECRET, WIDGET, assert_refused, renamed, with_secret};
+use crate::support::{
+    CHECKSUM, Value, annotation, edited, json, object, objects, run_with, settled,
+};
 
 fn input(spec: &str) -> String {
-    format!(
-        "{SECRET}apiVersion: example.com/v1\nkind: Widget\nmetadata: {{name: w, namespace: shop}}\nspec: {spec}\n"
-    )
+    with_secret(WIDGET, spec)
 }
 
 fn config(transformer: &str, rule: &str) -> String {
     format!("{{{transformer}: {{}}, rules: [{{group: example.com, kind: Widget, {rule}}}]}}")
 }
 
-/// The Widget's `spec` as JSON after `versioned`, with `NEW` for the Secret's new name.
 #[track_caller]
 fn rewritten(rule: &str, spec: &str) -> String {
-    let output = objects(&settled(&config("versioned", rule), &input(spec)));
-    let name = output[0]["metadata"]["name"].as_str().unwrap();
-    assert_ne!(name, "db");
-    output[1]["spec"].to_string().replace(name, "NEW").replace('"', "")
+    renamed(&config("versioned", rule), &input(spec))
 }
 
 #[test]
@@ -77,13 +66,25 @@ fn options_narrow_a_reference() {
 
 #[test]
 fn a_fixed_or_derived_name_is_not_versioned() {
-    for (field, spec) in
-        [("{path: spec.a, fixed: true}", "{a: db}"), ("{path: spec.a, prefix: d}", "{a: b}")]
-    {
-        let ran = run_with(&config("versioned", &format!("secrets: [{field}]")), &input(spec));
-        assert!(ran.stderr.contains("by a convention"), "{}", ran.stderr);
-        assert_eq!(ran.ok(), input(spec));
+    let cases = [("fixed: true", "{a: db}"), ("prefix: d", "{a: b}"), ("suffix: b", "{a: d}")];
+    for (option, spec) in cases {
+        let rule = format!("secrets: [{{path: spec.a, {option}}}]");
+        assert_refused(&config("versioned", &rule), &input(spec));
     }
+}
+
+#[test]
+fn bare_pod_annotations_get_the_checksum_of_their_own_pods() {
+    let rule = "secrets: ['spec.*.login'], podAnnotations: \
+                [spec.a.notes, {pod: 'spec.{b,c,d}', path: pod.notes, when: 'mode!=off'}]";
+    let input = input("{a: {login: db}, b: {login: db}, c: {}, d: {mode: 'off'}}");
+    let spec = &object(&settled(&config("configChecksum", rule), &input), "Widget", "w")["spec"];
+    let checksum = json!({CHECKSUM: spec["a"]["notes"][CHECKSUM].as_str().unwrap()});
+    let [a, b] = [
+        json!({"login": "db", "notes": checksum}),
+        json!({"login": "db", "pod": {"notes": checksum}}),
+    ];
+    assert_eq!(*spec, json!({"a": a, "b": b, "c": {}, "d": {"mode": "off"}}));
 }
 
 #[test]
@@ -177,23 +178,26 @@ spec: {values: [{secretRef: {name: made}}]}
 
 #[test]
 fn a_faulty_rule_is_an_error_that_says_where() {
-    let cases = [
-        ("{secrets: [spec.a]}", "rules[0]: the rule is about nothing"),
-        ("{group: example.com/v1, kind: Widget}", "leave out the version"),
-        ("{kind: Widget, secrets: ['spec..a']}", r#""spec..a" is not a path"#),
-        ("{kind: Widget, secrets: [spec/a]}", r#""spec/a" is not a path"#),
-        ("{kind: Widget, secret: [spec.a]}", "secrets"),
-        ("{kind: Widget, secrets: [{keys: key}]}", "path"),
-        ("{kind: Widget, secrets: [{path: a, format: url}]}", "namespaced"),
-        ("{kind: Widget, rollout: roll}", "rolls"),
-        ("{kind: Widget, contains: {pod: [spec]}}", "unknown shape `pod`"),
-        ("{shape: a, contains: {a: [inner]}}", "would contain itself"),
-        ("{shape: volume, contains: {podSpec: [inner]}}", "would contain itself"),
+    let rules = [
+        "{secrets: [spec.a]}",
+        "{group: example.com/v1, kind: Widget}",
+        "{kind: Widget, secrets: ['spec..a']}",
+        "{kind: Widget, secrets: [spec/a]}",
+        "{kind: Widget, secret: [spec.a]}",
+        "{kind: Widget, secrets: [{keys: key}]}",
+        "{kind: Widget, secrets: [{path: a, format: url}]}",
+        "{kind: Widget, secrets: [{path: a, form: 'x:{key}'}]}",
+        "{kind: Widget, secrets: [{path: a, form: 'x:{name}', within: b}]}",
+        "{kind: Widget, podAnnotations: ['spec.a[]']}",
+        "{kind: Widget, rollout: roll}",
+        "{kind: Widget, contains: {pod: [spec]}}",
+        "{shape: a, contains: {a: [inner]}}",
+        "{shape: volume, contains: {podSpec: [inner]}}",
     ];
-    for (rule, expected) in cases {
+    let errors = rules.map(|rule| {
         let ran = run_with(&format!("{{versioned: {{}}, rules: [{rule}]}}"), SECRET);
         assert_eq!(ran.stdout, "");
-        let error = ran.error();
-        assert!(error.contains("rules[0]") && error.contains(expected), "{rule}: {error}");
-    }
+        ran.error()
+    });
+    insta::assert_snapshot!(errors.join("\n"));
 }
