@@ -5,6 +5,7 @@ mod consumer;
 mod dependencies;
 pub mod digest;
 mod model;
+mod overlays;
 mod recipe;
 mod resolve;
 mod source;

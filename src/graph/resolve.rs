@@ -3,11 +3,10 @@
 //! Sources are indexed once. An object's references are read and resolved on request, so they
 //! take no memory in between, and many threads can do it at once.
 
-use std::borrow::Cow;
-
 use foldhash::{HashMap, HashMapExt};
 
 use super::Source;
+use super::overlays::Overlays;
 use crate::kinds::{Authority, Reference, SourceKind, Table, TemplateRule};
 use crate::krm::{Code, Diagnostic, Object, keys, names};
 use crate::parallel;
@@ -18,8 +17,16 @@ pub struct Graph<'a> {
     table: &'a Table,
     kapp_rules: Vec<TemplateRule>,
     sources: Vec<Source<'a>>,
-    /// The ids of the sources that answer to each name, sorted by namespace.
-    candidates: HashMap<(Naming, SourceKind), HashMap<&'a str, Vec<usize>>>,
+    candidates: HashMap<(Naming, SourceKind), HashMap<&'a str, Namesakes<'a>>>,
+}
+
+/// The sources that answer to one name.
+#[derive(Default)]
+struct Namesakes<'a> {
+    /// Sorted by namespace.
+    ids: Vec<usize>,
+    /// Empty where there is only one.
+    overlays: Overlays<'a>,
 }
 
 /// How a source comes to answer to a name.
@@ -68,10 +75,14 @@ impl<'a> Graph<'a> {
         let names = parallel::flat_map(by_namespace, |source| {
             names_of(source).map(|(naming, name)| ((naming, source.kind), name, source.id))
         });
-        let mut candidates = HashMap::<_, HashMap<_, Vec<usize>>>::new();
+        let mut candidates = HashMap::<_, HashMap<_, Namesakes>>::new();
         for (how, name, id) in names {
-            let ids = candidates.entry(how).or_default().entry(name).or_default();
+            let ids = &mut candidates.entry(how).or_default().entry(name).or_default().ids;
             ids.extend((ids.last() != Some(&id)).then_some(id));
+        }
+        let all = candidates.values_mut().flat_map(HashMap::values_mut);
+        for Namesakes { ids, overlays } in all.filter(|namesakes| namesakes.ids.len() > 1) {
+            *overlays = Overlays::new(&sources, ids);
         }
         Ok(Self { table, kapp_rules, sources, candidates })
     }
@@ -155,7 +166,7 @@ impl<'a> Graph<'a> {
         let mut elsewhere = None;
         // Those that state the same namespace come first, and then those that may turn out to be in it.
         for is_certain in [true, false] {
-            for (naming, ids) in candidates.into_iter().flatten() {
+            for (naming, Namesakes { ids, overlays }) in candidates.into_iter().flatten() {
                 // kustomize takes no namespace for `default`, and otherwise leaves the old name.
                 let needs_kustomize = naming == Naming::Previous && !reference.is_in_our_list();
                 let near = match (is_certain, namespace) {
@@ -165,12 +176,12 @@ impl<'a> Graph<'a> {
                     (false, Some(_)) => self.within(ids, None),
                     (false, None) => ids,
                 };
-                match *self.by_affixes(near, affixes) {
-                    [id] => return Resolution::Found(&self.sources[id]),
-                    [_, _, ..] => return Resolution::Ambiguous(near),
+                match self.by_affixes(near, overlays, affixes) {
+                    [Some(id), None] => return Resolution::Found(&self.sources[id]),
+                    [_, Some(_)] => return Resolution::Ambiguous(near),
                     // The name is here, but kustomize will not connect the two.
-                    [] if !near.is_empty() => elsewhere = Some(None),
-                    [] => _ = elsewhere.get_or_insert(ids.first()),
+                    _ if !near.is_empty() => elsewhere = Some(None),
+                    _ => _ = elsewhere.get_or_insert(ids.first()),
                 }
             }
         }
@@ -185,21 +196,23 @@ impl<'a> Graph<'a> {
         &ids[start..end]
     }
 
-    /// Narrows candidates as kustomize does, to those from the same overlays as the consumer.
-    fn by_affixes<'i>(&self, ids: &'i [usize], affixes: Affixes) -> Cow<'i, [usize]> {
-        let is_across_namespaces = |ids: &[usize]| {
-            ids.first().map(|&id| self.sources[id].namespace)
-                != ids.last().map(|&id| self.sources[id].namespace)
+    /// Narrows `ids` as kustomize does, to those from the same overlays as the consumer, and gives
+    /// the first two.
+    fn by_affixes(&self, ids: &[usize], overlays: &Overlays, own: Affixes) -> [Option<usize>; 2] {
+        let namespace = |id: Option<&usize>| id.and_then(|&id| self.sources[id].namespace);
+        if ids.len() <= 1 || namespace(ids.first()) != namespace(ids.last()) {
+            return [ids.first().copied(), ids.get(1).copied()];
+        }
+        let agreeing = |lenient| {
+            let candidates = overlays.candidates(namespace(ids.first()), own, lenient);
+            let mut ids =
+                candidates.filter(|&id| self.sources[id].affixes.agree_with(own, lenient));
+            [ids.next(), ids.next()]
         };
-        if ids.len() <= 1 || is_across_namespaces(ids) {
-            return ids.into();
+        match agreeing(true) {
+            [_, Some(_)] => agreeing(false),
+            at_most_one => at_most_one,
         }
-        let mut ids = ids.to_vec();
-        ids.retain(|&id| self.sources[id].affixes.agree_with(affixes, true));
-        if ids.len() > 1 {
-            ids.retain(|&id| self.sources[id].affixes.agree_with(affixes, false));
-        }
-        ids.into()
     }
 }
 

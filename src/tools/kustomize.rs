@@ -48,6 +48,11 @@ impl<'a> Affixes<'a> {
         Self(keys.map(|key| object.annotation(key)))
     }
 
+    /// The prefixes and the suffixes, each unless there is no list of them.
+    pub fn outermost_first(self) -> [Option<Vec<&'a str>>; 2] {
+        self.0.map(|text| text.map(|text| list(Some(text)).rev().collect()))
+    }
+
     /// kustomize's test of whether two objects came through the same overlays: one list ends
     /// with the other. An empty list matches only another, unless `lenient`.
     pub fn agree_with(self, other: Self, lenient: bool) -> bool {
