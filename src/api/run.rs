@@ -83,6 +83,7 @@ impl<'a> Run<'a> {
                 model: self.model(),
                 environment,
                 marks_read: &marks_read,
+                allow: &self.spec.allow,
                 is_check,
                 is_default,
             };

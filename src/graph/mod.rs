@@ -4,6 +4,7 @@
 mod consumer;
 mod dependencies;
 pub mod digest;
+mod mentions;
 mod model;
 mod overlays;
 mod recipe;
@@ -12,6 +13,7 @@ mod source;
 
 pub use consumer::{Consumer, Consumers, Exclusion, Use, by_source, consumed_keys};
 pub use dependencies::{Dependency, dependencies};
+pub use mentions::{Grounds, Mentions};
 pub use model::Model;
 pub use recipe::Recipe;
 pub use resolve::{Graph, Resolution};

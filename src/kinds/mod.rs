@@ -19,6 +19,7 @@ mod unknown_pods;
 mod workload;
 
 pub use kapp_rules::TemplateRule;
+pub use needs::SERVICE;
 pub use reference::{Authority, Reference, respell};
 pub use rule::{ProducerRule, Rollout, Rule};
 pub use source_kind::SourceKind;

@@ -5,6 +5,9 @@ use crate::krm::Object;
 use crate::tools::kctrl;
 use crate::yaml::Value;
 
+/// The kind that is named by DNS too.
+pub const SERVICE: &str = "Service";
+
 impl Table {
     /// The kind, namespace and name of each ServiceAccount, volume claim and role that `object` names.
     pub fn needs<'a>(

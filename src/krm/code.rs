@@ -85,6 +85,7 @@ codes! {
         SameBuild,
         SecretCopy,
         SourceElsewhere,
+        SourceMentioned,
         StillInUse,
         TagUnknown,
     }

@@ -26,7 +26,6 @@ pub fn never_prunes(object: &Object) -> bool {
 }
 
 /// Whether the deployer creates the object and never updates it, so that an edit goes nowhere.
-#[allow(dead_code)]
 pub fn never_updates(object: &Object) -> bool {
     helm::is_install_only(object) || asks_for(Treatment::CreateOnly, object)
 }

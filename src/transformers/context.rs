@@ -4,8 +4,9 @@ use std::ops::Deref;
 
 use super::choices::Choices;
 use super::{Draft, Environment, Outcome};
+use crate::decode::OrString;
 use crate::graph::Model;
-use crate::krm::{Diagnostic, Selection};
+use crate::krm::{Allowance, Code, Diagnostic, Object, Selection};
 use crate::parallel;
 
 /// The build as the earlier transformers left it, and the circumstances of the run.
@@ -15,6 +16,7 @@ pub struct Context<'a> {
     pub environment: &'a dyn Environment,
     /// What the transformers that are on say that they read.
     pub marks_read: &'a [&'static str],
+    pub allow: &'a [OrString<Allowance>],
     /// The input is to be checked, so a host has already taken its local config out.
     pub is_check: bool,
     /// The config turns on no transformer, and the defaults run.
@@ -30,6 +32,13 @@ impl<'a> Deref for Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// Whether the config's `allow` has this code for `object`.
+    pub fn allows(&self, code: Code, object: &Object) -> bool {
+        self.allow.iter().any(|OrString(Allowance { code: allowed, include })| {
+            *allowed == code && self.is_selected(object, Selection { include, exclude: &[] })
+        })
+    }
+
     /// Runs `work` on each object that is selected and may be written to, in parallel.
     pub fn map_selected<I: IntoIterator<Item: Send>>(
         &self,

@@ -9,6 +9,7 @@
     data: spec.encryptedData
     templates: spec.template.data
   fixedName:
-  - unless: '{,spec.template.}metadata.annotations["sealedsecrets.bitnami.com/{namespace,cluster}-wide"]=true'
+  # The controller reads the scope from the SealedSecret itself, and never from its template.
+  - unless: 'metadata.annotations["sealedsecrets.bitnami.com/{namespace,cluster}-wide"]=true'
     cause: its name is part of what was sealed
     fix: seal it with `--scope namespace-wide`

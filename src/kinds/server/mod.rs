@@ -37,6 +37,11 @@ impl<'a> Update<'a> {
         Self(Field::root(Schema::of(new.group(), new.kind()), old.root(), new.root()))
     }
 
+    /// `edited` is what `object` would be after an edit.
+    pub fn of_edit(object: &'a Object, edited: Value<'a>) -> Self {
+        Self(Field::root(Schema::of(object.group(), object.kind()), object.root(), edited))
+    }
+
     /// For values that the server keeps as they are written.
     pub fn of_values(old: Value<'a>, new: Value<'a>) -> Self {
         Self(Field::root(&schema::BLANK, old, new))

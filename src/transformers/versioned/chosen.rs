@@ -61,14 +61,18 @@ pub enum Obstacle {
     Excluded,
     /// The name is derived from another, or also says where files go.
     Convention,
+    /// No rule describes the field, and it may mean an output or something in another cluster.
+    Unclear,
     /// The one field names a ConfigMap and a Secret, as in a Role for both.
     BothKinds,
+    /// The deployer leaves the live object as it is, with the old name.
+    NeverUpdated,
     /// The API server would refuse the change to a live object.
-    Template(Refusal),
+    Frozen(Refusal),
 }
 
 impl Referrer<'_> {
     pub fn is_writable(&self) -> bool {
-        matches!(self.obstacle, None | Some(Obstacle::Template(_)))
+        matches!(self.obstacle, None | Some(Obstacle::NeverUpdated | Obstacle::Frozen(_)))
     }
 }

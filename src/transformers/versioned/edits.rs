@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chosen::Chosen;
+use super::generated::{FinalNames, Generated};
 use super::ordering::{CHANGE_GROUP, CHANGE_RULE};
 use super::settings::{Strategy, is_excluded};
 use super::{Versioned, kapp_config};
@@ -21,6 +22,7 @@ struct Work<'c> {
     provides: Option<Provided<'c>>,
     /// Its references to chosen sources, each with the name it gets.
     renames: Vec<(&'c Reference<'c>, &'c str)>,
+    final_names: FinalNames<'c>,
     /// For the generated ConfigMap, its new Config.
     kapp_config: Option<&'c str>,
 }
@@ -43,23 +45,23 @@ pub fn draft(
     let config = (strategy == Strategy::Kapp && !context.build.is_narrowed())
         .then(|| kapp_config::config(chosen));
     let mut work = work_by_object(chosen);
+    let generated = Generated::besides(chosen, graph);
     let mut has_config_map = false;
     let writable = context.objects().iter().enumerate().filter(|(_, o)| o.protection().is_none());
     for (index, object) in writable {
         if kapp::is_generated(object) {
             has_config_map = true;
             work.entry(index).or_default().kapp_config = config.as_deref();
-        } else if kapp::waits_for(object)
-            && CHANGE_GROUP.is_on(object)
-            && !is_excluded(object, settings, context)
-        {
-            work.entry(index).or_default();
+        } else if kapp::waits_for(object) && !is_excluded(object, settings, context) {
+            work.entry(index).or_default().final_names = generated.named_by(object)?;
         }
     }
 
     let edits = parallel::try_flat_map(work, |(index, work)| {
         let mut draft = Draft::new(index, &context.objects()[index]);
         edit_consumer(&mut draft, &work.renames, strategy, graph)?;
+        let final_names = Vec::from_iter(work.final_names.iter().map(|(it, name)| (it, &**name)));
+        respell(&final_names).into_iter().for_each(|(field, text)| draft.set(field, text));
         if let Some(provided) = &work.provides {
             edit_source(&mut draft, provided, strategy, context);
         }

@@ -3,8 +3,10 @@
 mod choice;
 mod chosen;
 mod edits;
+mod frozen;
+mod generated;
 mod kapp_config;
-mod mentions;
+mod leftovers;
 mod naming;
 mod ordering;
 mod refusal;
@@ -29,8 +31,15 @@ impl Transformer for Versioned {
             naming::name_after_content(&mut chosen, context.secrets)?;
         }
         let mut diagnostics: Vec<_> = graph.problems().collect();
-        diagnostics.extend(refusal::drop_refused(&mut chosen, self.strategy, context, &graph));
-        diagnostics.extend(mentions::leftovers(&chosen, self.strategy, context, &graph));
+        let leftovers = leftovers::find(&chosen, self.strategy, context, &graph);
+        diagnostics.extend(refusal::drop_refused(
+            &mut chosen,
+            &leftovers,
+            self.strategy,
+            context,
+            &graph,
+        ));
+        diagnostics.extend(leftovers::warnings(&leftovers, &chosen));
         Ok(Outcome { diagnostics, ..edits::draft(&chosen, self, context, &graph)? })
     }
 }

@@ -26,7 +26,7 @@ pub struct Ordering {
 }
 
 impl Ordering {
-    pub fn is_on(&self, object: &Object) -> bool {
+    fn is_on(&self, object: &Object) -> bool {
         self.key_on(object).is_some()
     }
 

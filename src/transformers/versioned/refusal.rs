@@ -4,56 +4,63 @@ use foldhash::{HashMap, HashSet};
 
 use super::chosen::{Chosen, Obstacle, Referrer};
 use super::kapp_config;
+use super::leftovers::Leftover;
 use super::settings::Strategy;
 use crate::graph::{Graph, Provider};
-use crate::kinds::{Refusal, SourceKind, Table};
+use crate::kinds::{Refusal, SourceKind, Table, is_custom};
 use crate::krm::names::MAX_NAME_LENGTH;
 use crate::krm::{Code, Diagnostic};
 use crate::parallel;
-use crate::tools::{kapp, kustomize};
+use crate::tools::{deployers, kapp, kustomize};
 use crate::transformers::Context;
 use crate::yaml::Step;
 
 /// Room for kapp's `-ver-N`.
 const MAX_NAME_LENGTH_FOR_KAPP: usize = MAX_NAME_LENGTH - "-ver-9999".len();
 
-/// For a generated source, which a refusal does not keep from being renamed.
-const DANGLING: &str = "; kustomize still adds its own suffix, excluded or not, \
-                        so references that it does not know will dangle";
-
 /// Takes the refused sources out of `chosen`, and returns a warning for each.
 pub fn drop_refused(
     chosen: &mut Vec<Chosen>,
+    leftovers: &[Leftover],
     strategy: Strategy,
     context: &Context,
     graph: &Graph,
 ) -> Vec<Diagnostic> {
-    let judge = Judge::new(chosen, strategy, context, graph);
-    let reasons = parallel::map(&*chosen, |chosen| judge.reason_to_refuse(chosen));
+    let judge = Judge::new(chosen, leftovers, strategy, context, graph);
+    let verdicts = parallel::map(&*chosen, |chosen| judge.refusal(chosen));
     let mut warnings = Vec::new();
-    for (candidate, reason) in std::mem::take(chosen).into_iter().zip(reasons) {
-        match reason {
-            Some(mut reason) => {
-                if candidate.source.objects().any(kustomize::awaits_hash_suffix) {
-                    reason.push_str(DANGLING);
-                }
-                warnings.extend(warning(&candidate, Code::NotVersioned, &reason));
-            }
-            None => {
-                let reason = left_behind(&candidate);
-                warnings
-                    .extend(reason.and_then(|why| warning(&candidate, Code::RenamedEarlier, &why)));
-                chosen.push(candidate);
-            }
+    for (candidate, verdict) in std::mem::take(chosen).into_iter().zip(verdicts) {
+        if let Some((code, reason)) = verdict {
+            let dangling = dangling(&candidate).unwrap_or_default();
+            warnings.extend(warning(
+                &candidate,
+                code,
+                &format!("not versioned: {reason}{dangling}"),
+            ));
+        } else {
+            let message = left_behind(&candidate).map(|why| format!("renamed earlier: {why}"));
+            warnings.extend(message.and_then(|it| warning(&candidate, Code::RenamedEarlier, &it)));
+            chosen.push(candidate);
         }
     }
     warnings
 }
 
-fn warning(chosen: &Chosen, code: Code, reason: &str) -> Option<Diagnostic> {
+fn warning(chosen: &Chosen, code: Code, message: &str) -> Option<Diagnostic> {
     let Provider { object, name_field, .. } = chosen.source.providers.first()?;
-    let state = code.to_string().replace('-', " ");
-    Some(Diagnostic::from_error(code, format_args!("{state}: {reason}")).about(object, name_field))
+    Some(Diagnostic::from_error(code, message).about(object, name_field))
+}
+
+/// A refusal does not keep kustomize from renaming a generated source, and it follows up only in
+/// Kubernetes' own kinds. We do in Carvel's.
+fn dangling(Chosen { source, uses, .. }: &Chosen) -> Option<String> {
+    let is_lost = |used: &&Referrer| {
+        is_custom(used.object.group()) && !(kapp::waits_for(used.object) && used.is_writable())
+    };
+    let Referrer { object, .. } = uses.certain.iter().find(is_lost)?;
+    source.objects().any(kustomize::awaits_hash_suffix).then(|| {
+        format!("; kustomize still adds its own suffix, so {object} needs a `nameReference` there")
+    })
 }
 
 /// A source that an earlier run has renamed is past refusing. That run may not have seen every
@@ -71,11 +78,14 @@ struct Judge<'a> {
     claims: HashMap<(SourceKind, Option<&'a str>, &'a str), usize>,
     /// The positions of the objects that stand in for chosen Secrets.
     stand_ins: HashSet<usize>,
+    /// By the id of a source, the first field that is said to hold it and cannot be rewritten.
+    declared: HashMap<usize, &'a Leftover<'a>>,
 }
 
 impl<'a> Judge<'a> {
     fn new(
         chosen: &'a [Chosen],
+        leftovers: &'a [Leftover],
         strategy: Strategy,
         context: &Context<'a>,
         graph: &'a Graph,
@@ -92,7 +102,9 @@ impl<'a> Judge<'a> {
             .filter(|provider| provider.is_stand_in() && provider.shows_content())
             .map(|provider| provider.index)
             .collect();
+        let declared = leftovers.iter().rev().filter(|leftover| leftover.is_declared);
         Self {
+            declared: declared.map(|leftover| (leftover.source.id, leftover)).collect(),
             strategy,
             table: context.table,
             is_narrowed: context.build.is_narrowed(),
@@ -101,24 +113,31 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn reason_to_refuse(&self, chosen: &Chosen) -> Option<String> {
+    fn refusal(&self, chosen: &Chosen) -> Option<(Code, String)> {
         let is_done = match self.strategy {
             Strategy::Hash => !chosen.is_renamed(),
             Strategy::Kapp => {
                 !chosen.is_renamed() && chosen.source.objects().any(kapp::is_versioned)
             }
         };
-        if self.is_narrowed && !is_done {
-            let reason = "kpt's selectors may hide objects that name it; \
-                          use `include` in the config instead";
-            return Some(reason.to_owned());
-        }
-        match self.strategy {
-            Strategy::Hash if is_done => None,
+        let reason = match self.strategy {
+            _ if self.is_narrowed && !is_done => Some(
+                "kpt's selectors may hide objects that name it; use `include` in the config instead"
+                    .to_owned(),
+            ),
+            Strategy::Hash if is_done => return None,
             Strategy::Hash => self.shared_reason(chosen).or_else(|| self.hash_reason(chosen)),
             // kapp renames the source anew at each change, so its mark is no reason to stop looking.
             Strategy::Kapp => self.shared_reason(chosen).or_else(|| kapp_reason(chosen)),
-        }
+        };
+        reason.map(|reason| (Code::NotVersioned, reason)).or_else(|| {
+            let Leftover { object, field, .. } = self.declared.get(&chosen.source.id)?;
+            let reason = format!(
+                "{object} names it at {field}, which no rule describes; \
+                 add a rule for the field, or allow this code if it means something else"
+            );
+            Some((Code::SourceMentioned, reason))
+        })
     }
 
     /// A reason that holds under either strategy.
@@ -173,6 +192,8 @@ fn provider_reason(provider: &Provider, table: &Table) -> Option<String> {
         "its object lists Secrets, and can record the base name of only one; exclude it"
     } else if let Some(case) = table.fixed_name(object) {
         &format!("{}; {}", case.cause, case.fix)
+    } else if deployers::never_updates(object) {
+        "its deployer creates it once and never updates it, which a new name would undo; exclude it"
     } else if object.root().has_comment("#@") {
         "it has unrendered ytt (`#@`) values, so its content is not known; run ytt first"
     } else {
@@ -189,11 +210,13 @@ fn obstacle_reason(Referrer { object, reference, obstacle, .. }: &Referrer) -> O
         }
         Obstacle::Excluded => "and is excluded; exclude the source too",
         Obstacle::Convention => "by a convention that a new name would break; exclude the source",
+        Obstacle::Unclear => "in a way that may mean another object; add a rule for the field",
+        Obstacle::NeverUpdated => "and its deployer never updates it; exclude the source",
         Obstacle::BothKinds => "for both a ConfigMap and a Secret; give each its own field",
-        Obstacle::Template(Refusal::Immutable) => {
-            "in an immutable template; make it a hook, or exclude the source"
+        Obstacle::Frozen(Refusal::Immutable) => {
+            "in an immutable field; have the deployer replace that object, or exclude the source"
         }
-        Obstacle::Template(Refusal::NamedRevision) => {
+        Obstacle::Frozen(Refusal::NamedRevision) => {
             "in a template with a fixed name; remove that name"
         }
     };

@@ -3,13 +3,14 @@
 use foldhash::{HashMap, HashSet};
 
 use super::chosen::{Chosen, Obstacle, Referrer, Referrers};
+use super::frozen::Frozen;
 use super::settings::is_excluded;
 use super::{Versioned, kapp_config};
 use crate::graph::{Graph, Resolution, Source};
-use crate::kinds::{Reference, Refusal, SourceKind, Workload};
+use crate::kinds::{Authority, Reference, SourceKind};
 use crate::krm::{Diagnostic, Object};
 use crate::parallel;
-use crate::tools::{deployers, kustomize};
+use crate::tools::deployers;
 use crate::transformers::Context;
 
 /// The uses of each of `chosen`, in the same order.
@@ -88,20 +89,23 @@ fn with_obstacles<'a>(
         Some(protection) => Some(Obstacle::Protected(protection)),
         None => is_excluded(object, settings, context).then_some(Obstacle::Excluded),
     };
-    let workload = context.table.workload(object);
+    let mut frozen = Frozen::new(object, context.table);
     // Our own lists hold many names in one field, each with its kind.
     let resolved: HashSet<_> = references
         .iter()
         .filter(|(reference, found)| found.source().is_some() && !reference.is_in_our_list())
         .map(|(reference, _)| (&reference.field, reference.kind))
         .collect();
-    let in_field = |reference: &Reference, source: Option<&Source>| {
+    let mut in_field = |reference: &Reference, source: Option<&Source>| {
         if reference.spelling.is_none() {
-            Some(Obstacle::Convention)
+            let is_guess = matches!(reference.authority, Authority::Recognised);
+            Some(if is_guess { Obstacle::Unclear } else { Obstacle::Convention })
         } else if SourceKind::ALL.iter().all(|&kind| resolved.contains(&(&reference.field, kind))) {
             Some(Obstacle::BothKinds)
+        } else if deployers::never_updates(object) && !deployers::is_hook(object) {
+            Some(Obstacle::NeverUpdated)
         } else {
-            in_template(object, &workload, reference, source)
+            frozen.refusal(&reference.field, source).map(Obstacle::Frozen)
         }
     };
     let obstacles: Vec<_> = references
@@ -114,24 +118,6 @@ fn with_obstacles<'a>(
             (Referrer { object, index, reference, obstacle }, found)
         })
         .collect()
-}
-
-fn in_template(
-    object: &Object,
-    workload: &Workload,
-    reference: &Reference,
-    source: Option<&Source>,
-) -> Option<Obstacle> {
-    match workload.refusal(workload.pod_around(&reference.field)?)? {
-        Refusal::Immutable if deployers::recreates(object) => None,
-        // kustomize would put a new name there at each change anyway.
-        Refusal::Immutable
-            if source.is_some_and(|it| it.objects().any(kustomize::awaits_hash_suffix)) =>
-        {
-            None
-        }
-        refusal => Some(Obstacle::Template(refusal)),
-    }
 }
 
 /// For each kind and name, objects that mean different things by it. Two are enough to find one

@@ -134,7 +134,7 @@ fn a_versioned_secret_is_named_with_its_suffix() {
 fn an_unknown_namespace_is_a_warning() {
     let input = INSTALL.replace(", namespace: prod", "").replace("  namespace: prod\n", "");
     let ran = run_with(KCTRL, &input);
-    assert!(ran.stderr.contains("set `namespace`"), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["kctrl-namespace-unknown"]);
     assert_eq!(ran.ok(), input);
     assert_eq!(claimed(&settled("{namespace: prod, ownership: {profile: kctrl}}", &input)), KINDS);
 }
@@ -178,5 +178,5 @@ fn a_secret_that_kapp_versions_is_not_named() {
         assert!(!output.contains("kapp-config"), "{output}");
     }
     let ran = run_with("{versioned: {strategy: kapp}, ownership: {owner: shop}}", &marked);
-    assert!(ran.stderr.contains("gets another name from kapp"), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["kctrl-danger"; 2]);
 }

@@ -132,7 +132,7 @@ fn kapp_gives_no_identity_that_it_cannot_know() {
 
     let nameless = config_map("{generateName: a-}");
     let ran = run_with(KAPP, &nameless);
-    assert!(ran.stderr.contains("the final name is not known"), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["kapp-name-unknown"]);
     assert_eq!(ran.ok(), nameless);
 }
 

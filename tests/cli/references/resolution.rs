@@ -8,7 +8,8 @@ fn config_map(name: &str, namespace: Option<&str>, annotations: Value) -> Value 
 }
 
 fn pod(names: &str, namespace: Option<&str>, annotations: Value) -> Value {
-    let metadata = json!({"name": "web", "namespace": namespace, "annotations": annotations});
+    let metadata =
+        json!({"generateName": "web", "namespace": namespace, "annotations": annotations});
     let spec = json!({"volumes": [{"configMap": {"name": names}}]});
     json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
 }

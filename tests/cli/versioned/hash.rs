@@ -124,7 +124,7 @@ fn a_wish_to_keep_the_original_is_warned_of_on_each_run() {
     let mut text = annotated(&secret, "kapp.k14s.io/versioned: ''");
     for _ in 0..2 {
         let ran = run_with(HASH, &text);
-        assert!(ran.stderr.contains("keeps no copy under the old name"), "{}", ran.stderr);
+        assert_eq!(ran.codes(), ["keep-original"]);
         text = ran.ok();
     }
 }
@@ -179,8 +179,7 @@ fn a_stand_in_is_renamed_where_it_names_its_secret() {
     let cases = [
         (
             "bitnami.com/v1alpha1:SealedSecret",
-            "spec: {encryptedData: {k: one}, template: {metadata: {name: tap-values, \
-             annotations: {sealedsecrets.bitnami.com/namespace-wide: 'true'}}}}",
+            "spec: {encryptedData: {k: one}, template: {metadata: {name: tap-values}}}",
             &["/metadata/name", "/spec/template/metadata/name"][..],
         ),
         (
@@ -195,7 +194,9 @@ fn a_stand_in_is_renamed_where_it_names_its_secret() {
         ),
     ];
     for (kind, spec, fields) in cases {
-        let first = settled(HASH, &stream(&[&manifest(kind, "tap-values", spec), INSTALL]));
+        let scope = "sealedsecrets.bitnami.com/namespace-wide: 'true'";
+        let source = annotated(&manifest(kind, "tap-values", spec), scope);
+        let first = settled(HASH, &stream(&[&source, INSTALL]));
         let second = settled(HASH, &edited(&first, ": one", ": two"));
         let names = [first, second].map(|text| {
             let output = objects(&text);
@@ -225,7 +226,7 @@ fn large_builds_are_rewritten_in_full() {
     let reader = |name: &str, sources: &[String]| {
         let volumes = sources.iter().map(|source| format!("{{configMap: {{name: {source}}}}}"));
         let volumes = volumes.collect::<Vec<_>>().join(", ");
-        manifest("v1:Pod", name, &format!("spec: {{volumes: [{volumes}]}}"))
+        manifest("v1:PodTemplate", name, &format!("template: {{spec: {{volumes: [{volumes}]}}}}"))
     };
     let names: Vec<_> = (0..3000).map(|number| format!("source-{number}")).collect();
     let mut documents = vec![config_map("common"), reader("all", &names)];

@@ -59,8 +59,14 @@ fn rewritten_by_kapp(case: &str) -> BTreeSet<Field> {
     fields_with(&file(case, "expected.yaml"), &["-ver-".to_owned()])
 }
 
+/// A bare Pod can follow a new name only if kapp replaces it.
+fn with_replaced_pod(input: &str) -> String {
+    let replaced = "annotations: {kapp.k14s.io/update-strategy: always-replace}";
+    input.replace("{name: bare,", &format!("{{name: bare, {replaced},"))
+}
+
 fn rewritten_by_us(input: &str) -> BTreeSet<Field> {
-    let output = settled(HASH, input);
+    let output = settled(HASH, &with_replaced_pod(input));
     let sources = objects(&output).into_iter().filter(is_source);
     let renamed = sources.filter(|source| source["metadata"]["annotations"][BASE_NAME].is_string());
     fields_with(&output, &renamed.map(|source| name_of(&source).to_owned()).collect::<Vec<_>>())
@@ -78,7 +84,7 @@ fn hash_rewrites_all_that_kapp_did_and_what_it_missed() {
 
 /// The kind and the path, with `*` for any index, of each rule that `strategy: kapp` writes.
 fn generated_rules(input: &str) -> BTreeSet<(String, String)> {
-    let output = objects(&settled(KAPP, input));
+    let output = objects(&settled(KAPP, &with_replaced_pod(input)));
     let mut found = BTreeSet::new();
     for config_map in &output[objects(input).len()..] {
         let config = documents(config_map["data"]["config.yml"].as_str().unwrap()).remove(0);
@@ -125,6 +131,6 @@ fn a_consumer_in_another_namespace_is_not_repointed() {
     assert_eq!(objects(&output)[1..], objects(&input)[1..]);
 
     let ran = run_with(KAPP, &input);
-    assert!(ran.stderr.contains("kapp would also repoint Deployment other/web"), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["not-versioned"]);
     assert_eq!(ran.ok(), input);
 }

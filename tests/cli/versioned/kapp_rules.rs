@@ -139,7 +139,7 @@ fn a_config_that_kapp_would_fail_on_is_an_error() {
         config(ALL, ALL, "path: [spec, {regex: a}]"),
     ];
     for config in faulty.iter().flat_map(|config| [config.clone(), labelled(config)]) {
-        let error = run_with(HASH, &stream(&[SECRET, &config])).error();
-        assert!(error.contains("invalid kapp Config: templateRules[0]"), "{error}");
+        let ran = run_with(HASH, &stream(&[SECRET, &config]));
+        assert_eq!((ran.status, ran.codes()), (1, vec!["invalid-kapp-config"]));
     }
 }

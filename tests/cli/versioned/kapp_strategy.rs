@@ -65,7 +65,7 @@ fn a_rule_goes_with_the_entry_in_the_config_that_it_came_from() {
     let output = settled(taught, &stream(&[SECRET, INSTALL, &widget]));
     assert_eq!(rules(&output)[0]["affectedResources"]["objectReferences"][0]["nameKey"], "from");
     let ran = run_with(KAPP, &output);
-    assert!(ran.stderr.contains("may still mean"), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["old-name-mentioned"]);
     assert_eq!(rules(&ran.ok()), json!([]));
 }
 

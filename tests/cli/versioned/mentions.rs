@@ -1,32 +1,66 @@
-//! Warnings of old names in places that no rule knows.
+//! Old names in fields that are no references.
+
+use insta::assert_snapshot;
 
 use super::*;
 use crate::support::{run_with, settled};
 
-const WARNING: &str = "may still mean Secret";
+const GUESS: &str = "old-name-mentioned";
+const REFUSAL: &str = "source-mentioned";
 
 fn widget(spec: &str) -> String {
     manifest("example.com/v1:Widget", "w", &format!("spec: {spec}"))
 }
 
-/// Whether there is a warning once a Secret called `name` is versioned beside `others`.
+/// Whether there is a warning or a refusal once a Secret called `name` is versioned beside `others`.
 fn warns(spec: &str, name: &str, others: &str) -> bool {
     let secret = annotated(&SECRET.replace("tap-values", name), MARK);
     let ran = run_with(spec, &stream(&[&secret, others]));
-    assert!(ran.stderr.lines().all(|line| line.contains(WARNING)), "{}", ran.stderr);
+    assert!(matches!(ran.codes()[..], [] | [GUESS | REFUSAL]), "{}", ran.stderr);
     assert_eq!(ran.status, 0);
     !ran.stderr.is_empty()
 }
 
 #[test]
-fn a_warning_names_the_object_and_the_field_once() {
+fn a_guess_is_warned_of_once_for_each_object() {
     let input =
         stream(&[SECRET, INSTALL, &widget("{args: [a, --from=tap-values], b: tap-values}")]);
-    let stderr = run_with(HASH, &input).stderr;
-    assert_eq!(stderr.lines().count(), 1);
-    assert!(
-        stderr.contains("Widget shop/w at spec.args[1]: this may still mean Secret tap-values")
-    );
+    let ran = run_with(HASH, &input);
+    assert_suffixed(&first_name(&ran.stdout), "tap-values");
+    assert_snapshot!(ran.stderr);
+}
+
+#[test]
+fn a_field_whose_name_says_secret_stops_the_rename_unless_that_is_allowed() {
+    let allowing = |allowance| format!("{{versioned: {{}}, strict: true, allow: [{allowance}]}}");
+    let mut warnings = String::new();
+    for spec in [
+        "{a: tap-values, auth: {existingSecret: tap-values}}",
+        "{tlsSecrets: [other, tap-values]}",
+        "{env: [{name: DB_SECRET_NAME, value: tap-values}]}",
+        "{args: ['--tls-secret=$(POD_NAMESPACE)/tap-values']}",
+        "{args: [--secret, shop/tap-values]}",
+    ] {
+        let documents = [SECRET, INSTALL, &widget(spec)];
+        warnings += &refusal(HASH, &documents, REFUSAL);
+        refusal(KAPP, &documents, REFUSAL);
+        let input = stream(&documents);
+        for allowance in [REFUSAL, "{code: source-mentioned, include: [{kind: Widget}]}"] {
+            let output = run_with(&allowing(allowance), &input).quiet();
+            assert_suffixed(&first_name(&output), "tap-values");
+        }
+        let other = allowing("{code: source-mentioned, include: [{name: other}]}");
+        assert_eq!(run_with(&other, &input).codes(), [REFUSAL]);
+    }
+    assert_snapshot!(warnings);
+}
+
+#[test]
+fn a_rule_turns_a_mention_into_a_reference() {
+    let rules = "rules: [{group: example.com, kind: Widget, secrets: [spec.existingSecret]}]";
+    let input = stream(&[SECRET, INSTALL, &widget("{existingSecret: tap-values}")]);
+    let output = objects(&run_with(&format!("{{versioned: {{}}, {rules}}}"), &input).quiet());
+    assert_eq!(output[2]["spec"]["existingSecret"], name_of(&output[0]));
 }
 
 #[test]
@@ -101,20 +135,21 @@ fn another_secret_is_searched_but_not_shown() {
     // "from: tap-values, password: hunter2"
     let data = "data: {values.yaml: ZnJvbTogdGFwLXZhbHVlcywgcGFzc3dvcmQ6IGh1bnRlcjI=}";
     let input = stream(&[SECRET, INSTALL, &manifest("v1:Secret", "other", data)]);
-    let stderr = run_with(HASH, &input).stderr;
-    assert!(stderr.contains(WARNING) && !stderr.contains("hunter2"), "{stderr}");
+    let ran = run_with(HASH, &input);
+    assert_eq!(ran.codes(), [GUESS]);
+    assert!(!ran.stderr.contains("hunter2"), "{}", ran.stderr);
 }
 
 #[test]
 fn a_mention_added_later_is_found_unless_it_is_current() {
     let output = settled(HASH, &stream(&[SECRET, INSTALL]));
-    let stderr = |text: &str, name: &str| {
-        run_with(HASH, &stream(&[text, &widget(&format!("{{credentials: {name}}}"))])).stderr
+    let ran = |text: &str, name: &str| {
+        run_with(HASH, &stream(&[text, &widget(&format!("{{credentials: {name}}}"))]))
     };
-    assert!(stderr(&output, "tap-values").contains(WARNING));
+    assert_eq!(ran(&output, "tap-values").codes(), [GUESS]);
     let name = first_name(&output);
-    assert_eq!(stderr(&output, &name), "");
-    assert!(stderr(&edited(&output, "replicas: 1", "replicas: 2"), &name).contains(WARNING));
+    assert_eq!(ran(&output, &name).stderr, "");
+    assert_eq!(ran(&edited(&output, "replicas: 1", "replicas: 2"), &name).codes(), [GUESS]);
 }
 
 #[test]

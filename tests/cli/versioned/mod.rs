@@ -8,7 +8,7 @@ mod kapp_strategy;
 mod mentions;
 mod refusals;
 
-use crate::support::{Value, edited, objects};
+use crate::support::{Value, edited, objects, run_with};
 
 const HASH: &str = "{versioned: {}}";
 const KAPP: &str = "{versioned: {strategy: kapp}}";
@@ -69,6 +69,16 @@ fn annotated(text: &str, annotation: &str) -> String {
             edited(text, "metadata:\n", &format!("metadata:\n  annotations:\n    {annotation}\n"))
         }
     }
+}
+
+/// Nothing may change, and the warning's text is returned.
+#[track_caller]
+fn refusal(spec: &str, documents: &[&str], code: &str) -> String {
+    let input = stream(documents);
+    let ran = run_with(spec, &input);
+    assert!(ran.codes().contains(&code), "{spec}: {}", ran.stderr);
+    assert_eq!((ran.status, &ran.stdout), (0, &input));
+    ran.stderr
 }
 
 fn name_of(object: &Value) -> &str {
