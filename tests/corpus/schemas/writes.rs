@@ -16,7 +16,7 @@ const EVERY_TRANSFORMER: &str = "{
 
 /// A value with every field that `schema` names.
 fn full(key: &str, schema: &Value) -> Value {
-    match schema["type"].as_str() {
+    match schema["type"].as_str().or(schema.get("properties").map(|_| "object")) {
         Some("array") => children(schema).map(|(_, inner)| full(key, inner)).collect(),
         Some("object") => children(schema).map(|(key, inner)| (key, full(key, inner))).collect(),
         Some("integer" | "number") => json!(1),
