@@ -1,6 +1,6 @@
 # Kubernetes' workloads and core group, and the shapes that other projects share with them.
 # Every run reads this file, so what only some inputs need goes in another.
-# The format is described in docs/references.md, and is the same as that of `rules` in the config.
+# The format is described in docs/rules.md, and is the same as that of `rules` in the config.
 
 # --- Shapes that kinds share
 
