@@ -29,8 +29,11 @@ mod transformers;
 #[doc(hidden)]
 pub mod yaml;
 
-pub use api::{Answer, Config, Failure, Input, annotate, check, diff, explain, stale};
+pub use api::{
+    Answer, Config, Failure, File, Input, annotate, annotate_in_place, check, diff, explain, stale,
+};
 pub use config::schema::{custom_resource_definition, json_schema};
+pub use krm::encoding::decode_text;
 pub use krm::{Code, Diagnostic, Severity};
 pub use reports::{Diff, Explanation, Stale, printable};
 pub use transformers::Environment;

@@ -9,6 +9,12 @@ pub struct Answer<T> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl<T> Answer<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Answer<U> {
+        Answer { value: convert(self.value), diagnostics: self.diagnostics }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("{}", diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
 pub struct Failure {

@@ -1,9 +1,9 @@
 //! What the caller says about a run.
 
-use super::Input;
+use super::{Failure, Input};
 use crate::config::{Carrier, Spec, is_config, load};
 use crate::decode::Assignment;
-use crate::krm::{Build, Code, Diagnostic};
+use crate::krm::{Build, Code, Diagnostic, Parsed};
 use crate::transformers::Environment;
 
 /// Settings, and the environment that they can point to. With no document of its own, it takes a
@@ -39,11 +39,21 @@ impl<'a> Config<'a> {
         self.environment.unwrap_or(&Sealed)
     }
 
+    /// Finds a fault in the settings before there is any input. A `functionConfig` has no part in it.
+    ///
+    /// ```
+    /// assert!(krm_annotate::Config::default().set("imagez", "true").validate().is_err());
+    /// ```
+    pub fn validate(&self) -> Result<(), Failure> {
+        let nothing = Parsed { parts: Vec::new(), notes: Vec::new() };
+        Ok(self.load(&mut Build::new(&nothing)?).map(drop)?)
+    }
+
     /// Reads and validates the settings, and keeps edits off their copy among the objects.
     pub(super) fn load(&self, build: &mut Build) -> Result<Spec, Diagnostic> {
-        let tree = self.document.map(Input::parse).transpose()?;
-        let (document, carrier) = match self.document.zip(tree.as_ref()) {
-            Some((input, tree)) => match Vec::from_iter(tree.filled_documents())[..] {
+        let parsed = self.document.map(Input::parse).transpose()?;
+        let (document, carrier) = match self.document.zip(parsed.as_ref()) {
+            Some((input, parsed)) => match Vec::from_iter(parsed.documents())[..] {
                 [only] => (only, Carrier::File),
                 _ => {
                     let cause = format_args!("{}: a config is exactly one document", input.name);

@@ -1,34 +1,84 @@
 //! Text for the functions to read.
 
-use crate::krm::{Code, Diagnostic};
-use crate::yaml::{self, BOM, Tree};
+use super::files::{self, File};
+use crate::krm::{Code, Diagnostic, Parsed};
+use crate::tools::{kustomization, templates};
+use crate::yaml::{self, BOM};
 
-/// A ResourceList, or a stream of YAML or JSON. A plain `&str` converts to one.
+/// A ResourceList, a stream of YAML or JSON, or files. A plain `&str` converts to one.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     /// What messages call it.
     pub name: &'a str,
-    pub text: &'a str,
+    content: Content<'a>,
+    directory: &'a str,
+    neighbours: &'a [File],
+}
+
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    Stream(&'a str),
+    Files(&'a [File]),
 }
 
 impl<'a> From<&'a str> for Input<'a> {
     fn from(text: &'a str) -> Self {
-        Self { name: "input", text }
+        Self::named("input", text)
     }
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn parse(self) -> Result<Tree<'a>, Diagnostic> {
-        // An earlier step of a pipe has failed, and passing that on would prune everything.
-        if self.text.trim_start_matches(BOM).trim_ascii_start().is_empty() {
-            let fix = "check the step that should have written it";
-            return Err(self.blame(Diagnostic::new(Code::EmptyInput, "the input is empty", fix)));
+    /// The names of the files to pass to [`Self::beside`].
+    pub const NEIGHBOURS: [&'static str; 4] = {
+        let [yaml, yml, bare] = kustomization::FILE_NAMES;
+        [yaml, yml, bare, templates::CHART_FILE]
+    };
+
+    pub fn named(name: &'a str, text: &'a str) -> Self {
+        Self { name, content: Content::Stream(text), directory: "", neighbours: &[] }
+    }
+
+    /// Files that are one build. Messages name the file and the line.
+    ///
+    /// ```
+    /// use krm_annotate::{Config, File, Input, check};
+    ///
+    /// let files = [File::new("web.yaml", "kind: [")];
+    /// let failure = check(Input::files("app", &files), &Config::default()).unwrap_err();
+    /// assert_eq!(failure.diagnostics[0].input.as_deref(), Some("web.yaml"));
+    /// ```
+    pub fn files(name: &'a str, files: &'a [File]) -> Self {
+        Self { name, content: Content::Files(files), directory: "", neighbours: &[] }
+    }
+
+    /// Adds the kustomizations and charts in the files' directories and above them. They are no
+    /// part of the build, but show which of its files are patches or templates. `directory` is the
+    /// absolute path at which all relative paths start.
+    pub fn beside(self, directory: &'a str, neighbours: &'a [File]) -> Self {
+        Self { directory, neighbours, ..self }
+    }
+
+    pub(super) fn parse(self) -> Result<Parsed<'a>, Diagnostic> {
+        match self.content {
+            Content::Stream(text) => parse_stream(text).map_err(|error| self.blame(error)),
+            Content::Files(files) => {
+                files::parse(self.name, files, self.directory, self.neighbours)
+            }
         }
-        yaml::parse(self.text)
-            .map_err(|error| self.blame(Diagnostic::from_error(Code::InvalidSyntax, error)))
     }
 
     pub(super) fn blame(self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.in_input(self.name)
     }
+}
+
+fn parse_stream(text: &str) -> Result<Parsed<'_>, Diagnostic> {
+    // An earlier step of a pipe has failed, and passing that on would prune everything.
+    if text.trim_start_matches(BOM).trim_ascii_start().is_empty() {
+        let fix = "check the step that should have written it";
+        return Err(Diagnostic::new(Code::EmptyInput, "the input is empty", fix));
+    }
+    let tree =
+        yaml::parse(text).map_err(|error| Diagnostic::from_error(Code::InvalidSyntax, error));
+    tree.map(Parsed::from)
 }

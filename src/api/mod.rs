@@ -4,15 +4,17 @@ mod annotate;
 mod answer;
 mod config;
 mod diff;
+mod files;
 mod input;
 mod reports;
 mod run;
 mod secret_key;
 mod verify;
 
-pub use annotate::{annotate, check};
+pub use annotate::{annotate, annotate_in_place, check};
 pub use answer::{Answer, Failure};
 pub use config::Config;
 pub use diff::diff;
+pub use files::File;
 pub use input::Input;
 pub use reports::{explain, stale};

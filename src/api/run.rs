@@ -2,15 +2,16 @@
 
 use foldhash::HashSet;
 
-use super::{Answer, Config, Failure, secret_key};
+use super::{Answer, Config, Failure, files, secret_key};
 use crate::config::Spec;
 use crate::decode::OrString;
 use crate::graph::Model;
 use crate::graph::digest::SecretDigests;
 use crate::kinds::Table;
-use crate::krm::{Allowance, Build, Code, Diagnostic, Identity, Object, Selection, Severity};
+use crate::krm::{
+    Allowance, Build, Code, Diagnostic, Identity, Object, Parsed, Selection, Severity,
+};
 use crate::transformers::{Context, Environment};
-use crate::yaml::Tree;
 
 /// A build with its config, on which transformers can run.
 pub struct Run<'a> {
@@ -27,16 +28,17 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(
-        tree: &'a Tree<'a>,
+        parsed: &'a Parsed<'a>,
         config: &Config<'a>,
         live: &'a [Object<'a>],
     ) -> Result<Self, Diagnostic> {
-        let mut build = Build::new(tree)?.loaded()?;
+        let mut build = Build::new(parsed)?.loaded()?;
         let mut spec = config.load(&mut build)?;
+        files::refuse_conflicts(&build.objects, spec.namespace.as_deref())?;
         let is_default = spec.turn_on_defaults();
         let mut names = Vec::from_iter(spec.transformers().into_iter().map(|(name, _)| name));
         names.sort_unstable();
-        let mut diagnostics = Vec::new();
+        let mut diagnostics = parsed.notes.clone();
         if is_default && !names.is_empty() {
             let cause = format_args!(
                 "the config turns on no transformer, so the defaults run: {}",

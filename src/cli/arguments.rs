@@ -2,20 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use super::review::arguments::DiffArguments;
-
-/// A dotted key and its value.
-type Assignment<'a> = (&'a str, &'a str);
+use super::settings::{Settings, Sources, usage};
 
 /// The generated one would not show that the manifests come on stdin.
 const USAGE: &str = "krm-annotate [OPTIONS] [KEY=VALUE]... < MANIFESTS
+       krm-annotate [OPTIONS] [KEY=VALUE]... -f PATH [-i]
        krm-annotate <COMMAND>";
 
 /// The Jaro similarity above which a word is taken for a slip in a subcommand's name.
-const NEAR_MISS: f64 = 0.85;
+const NEAR_MISS: f64 = 0.8;
 
 /// Annotates Kubernetes manifests, and changes no other byte of them.
 ///
@@ -27,16 +25,23 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
+    pub sources: Sources,
+    /// Write the files that change back, and print nothing
+    #[arg(short, long)]
+    pub in_place: bool,
+    #[command(flatten)]
     pub settings: Settings,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show which sources and keys feed each workload on stdin
+    /// Show which sources and keys feed each workload
     Explain {
         /// The form of the report
         #[arg(short, long, value_name = "FORMAT", default_value = "text")]
         output: ExplainFormat,
+        #[command(flatten)]
+        sources: Sources,
         #[command(flatten)]
         settings: Settings,
     },
@@ -47,12 +52,14 @@ pub enum Command {
         #[command(flatten)]
         settings: Settings,
     },
-    /// Fail if the annotations on stdin are missing or outdated
+    /// Fail if the annotations are missing or outdated
     Check {
+        #[command(flatten)]
+        sources: Sources,
         #[command(flatten)]
         settings: Settings,
     },
-    /// List live objects that have our owner but are not in the build on stdin
+    /// List live objects that have our owner but are not in the build
     Stale {
         /// The output of `kubectl get -o yaml`
         #[arg(long, value_name = "FILE")]
@@ -63,6 +70,8 @@ pub enum Command {
         /// Also list cluster-scoped objects, volume claims and objects marked not to be pruned
         #[arg(long)]
         all: bool,
+        #[command(flatten)]
+        sources: Sources,
         #[command(flatten)]
         settings: Settings,
     },
@@ -85,55 +94,28 @@ pub enum StaleFormat {
     Yaml,
 }
 
-#[derive(Args)]
-pub struct Settings {
-    /// An Annotate object or a ConfigMap, in place of the functionConfig
-    #[arg(short, long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Settings by their dotted keys, which win over the config. A lone FILE is the config
-    #[arg(value_name = "KEY=VALUE")]
-    assignments: Vec<String>,
-}
-
-impl Settings {
-    /// The config file and the assignments.
-    pub fn split(&self) -> Result<(Option<PathBuf>, Vec<Assignment<'_>>), clap::Error> {
-        match (&self.config, &self.assignments[..]) {
-            // kubectl's plugin directory passes the config this way.
-            (None, [lone]) if !lone.contains('=') => Ok((Some(config_path(lone)?), Vec::new())),
-            (config, words) => {
-                let assignments = words.iter().map(|word| assignment(word));
-                Ok((config.clone(), assignments.collect::<Result<_, _>>()?))
-            }
+impl Arguments {
+    pub fn read() -> Result<Self, clap::Error> {
+        let arguments = Self::try_parse()?;
+        // Any word that is no command is taken for a setting, or for the config's file.
+        let words = &arguments.settings.assignments;
+        let unknown = words.iter().find(|word| !word.contains('=') && !Path::new(word).is_file());
+        match unknown.and_then(|word| Some((word, command_like(word)?))) {
+            Some((word, name)) if *word == name => Err(usage(format_args!(
+                "a command must come first; write `krm-annotate {name} ...`"
+            ))),
+            Some((word, name)) => Err(usage(format_args!(
+                "`{word}` is no command; did you mean `krm-annotate {name}`?"
+            ))),
+            None => Ok(arguments),
         }
     }
 }
 
-fn config_path(word: &str) -> Result<PathBuf, clap::Error> {
-    match subcommand_like(word).filter(|_| !Path::new(word).is_file()) {
-        Some(name) => Err(usage(format_args!(
-            "`{word}` is no config file; did you mean `krm-annotate {name}`?"
-        ))),
-        None => Ok(word.into()),
-    }
-}
-
-fn assignment(word: &str) -> Result<Assignment<'_>, clap::Error> {
-    word.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or_else(|| {
-        let fix = match subcommand_like(word) {
-            Some(name) => format!("a subcommand must come first, as in `krm-annotate {name}`"),
-            None => "a config file goes after --config, and manifests go to stdin".to_owned(),
-        };
-        usage(format_args!("`{word}` is not KEY=VALUE; {fix}"))
-    })
-}
-
-fn subcommand_like(word: &str) -> Option<String> {
+fn command_like(word: &str) -> Option<String> {
     let command = Arguments::command();
-    let mut names = command.get_subcommands().map(clap::Command::get_name);
-    names.find(|name| strsim::jaro(word, name) > NEAR_MISS).map(str::to_owned)
-}
-
-pub fn usage(message: impl std::fmt::Display) -> clap::Error {
-    Arguments::command().error(ErrorKind::InvalidValue, message)
+    let names = command.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+    let scored = names.map(|name| (strsim::jaro(word, name), name));
+    let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (score > NEAR_MISS).then(|| name.to_owned())
 }

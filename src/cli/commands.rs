@@ -4,26 +4,19 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use krm_annotate::{Answer, Code, Config, Diagnostic, printable};
+use krm_annotate::{Answer, Code, Diagnostic, printable};
 
-use super::arguments::{ExplainFormat, Settings, StaleFormat, usage};
+use super::arguments::{ExplainFormat, StaleFormat};
+use super::config::with_config;
+use super::files::Manifests;
+use super::in_place;
 use super::input::{Text, is_stdin};
 use super::output::{print, print_coloured, print_json, report};
-use super::system::System;
+use super::settings::{Settings, Sources, usage};
 
-/// Reads the config file, if there is one, and hands the config to `work`.
-pub fn with_config<T>(settings: &Settings, work: impl FnOnce(&Config) -> Result<T>) -> Result<T> {
-    let (path, assignments) = settings.split()?;
-    let file = path.as_deref().map(Text::read).transpose()?;
-    let config = file.as_ref().map(|file| Config::new(file.input())).unwrap_or_default();
-    let config =
-        assignments.into_iter().fold(config, |config, (key, value)| config.set(key, value));
-    work(&config.within(&System))
-}
-
-pub fn function(settings: &Settings) -> Result<ExitCode> {
+pub fn function(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
     let (output, diagnostics) = with_config(settings, |config| {
-        Ok(match krm_annotate::annotate(Text::stdin()?.input(), config) {
+        Ok(match krm_annotate::annotate(sources.read()?.input(), config) {
             Ok(answer) => (Some(answer.value), answer.diagnostics),
             Err(failure) => (failure.resource_list, failure.diagnostics),
         })
@@ -33,9 +26,25 @@ pub fn function(settings: &Settings) -> Result<ExitCode> {
     Ok(status)
 }
 
-pub fn explain(settings: &Settings, format: ExplainFormat) -> Result<ExitCode> {
-    let Answer { value, diagnostics } =
-        with_config(settings, |config| Ok(krm_annotate::explain(Text::stdin()?.input(), config)?))?;
+pub fn function_in_place(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
+    if sources.paths.is_empty() || sources.paths.iter().any(|path| is_stdin(path)) {
+        return Err(usage("-i cannot write to stdin; name the files with `-f PATH`").into());
+    }
+    with_config(settings, |config| {
+        let manifests = sources.read()?;
+        let Answer { value, diagnostics } =
+            krm_annotate::annotate_in_place(manifests.input(), config)?;
+        if let Manifests::Files { files, .. } = &manifests {
+            in_place::write(files, &value)?;
+        }
+        Ok(report(&diagnostics))
+    })
+}
+
+pub fn explain(sources: &Sources, settings: &Settings, format: ExplainFormat) -> Result<ExitCode> {
+    let Answer { value, diagnostics } = with_config(settings, |config| {
+        Ok(krm_annotate::explain(sources.read()?.input(), config)?)
+    })?;
     match format {
         ExplainFormat::Text => print_coloured(&value.to_text())?,
         ExplainFormat::Json => print_json(&value)?,
@@ -44,9 +53,9 @@ pub fn explain(settings: &Settings, format: ExplainFormat) -> Result<ExitCode> {
     Ok(report(&diagnostics))
 }
 
-pub fn check(settings: &Settings) -> Result<ExitCode> {
+pub fn check(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
     let Answer { value: findings, mut diagnostics } =
-        with_config(settings, |config| Ok(krm_annotate::check(Text::stdin()?.input(), config)?))?;
+        with_config(settings, |config| Ok(krm_annotate::check(sources.read()?.input(), config)?))?;
     if let Some(first) = findings.first() {
         let plural = if findings.len() == 1 { "" } else { "s" };
         let cause = format_args!(
@@ -64,12 +73,18 @@ pub fn check(settings: &Settings) -> Result<ExitCode> {
     Ok(report(&diagnostics))
 }
 
-pub fn stale(settings: &Settings, live: &Path, format: StaleFormat, all: bool) -> Result<ExitCode> {
-    if is_stdin(live) {
+pub fn stale(
+    sources: &Sources,
+    settings: &Settings,
+    live: &Path,
+    format: StaleFormat,
+    all: bool,
+) -> Result<ExitCode> {
+    if is_stdin(live) && (sources.paths.is_empty() || sources.paths.iter().any(|it| is_stdin(it))) {
         return Err(usage("stdin is for the build; give --live a file").into());
     }
     let Answer { value, diagnostics } = with_config(settings, |config| {
-        let (build, live) = (Text::stdin()?, Text::read(live)?);
+        let (build, live) = (sources.read()?, Text::read(live)?);
         Ok(krm_annotate::stale(build.input(), live.input(), all, config)?)
     })?;
     print(&match format {

@@ -1,16 +1,18 @@
 //! Reads an input whole, up to the limit.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
-use krm_annotate::{Input, MAX_INPUT_BYTES};
+use anyhow::{Context, Result};
+use krm_annotate::{Failure, Input, MAX_INPUT_BYTES, decode_text};
+
+use super::settings::usage;
 
 /// A file, or stdin.
 pub struct Text {
-    name: String,
-    text: String,
+    pub name: String,
+    pub text: String,
 }
 
 pub fn is_stdin(path: &Path) -> bool {
@@ -24,18 +26,30 @@ impl Text {
 
     /// `-` is stdin.
     pub fn read(path: &Path) -> Result<Self> {
-        let name = if is_stdin(path) { "stdin".to_owned() } else { path.display().to_string() };
+        if !is_stdin(path) {
+            return Self::read_as(path, path);
+        } else if io::stdin().is_terminal() {
+            let message = "stdin is a terminal; pipe manifests in or name them with `-f PATH`, \
+                           and see `krm-annotate --help`";
+            return Err(usage(message).into());
+        }
+        Self::read_as(path, Path::new("stdin"))
+    }
+
+    /// Messages call it `name`.
+    pub fn read_as(path: &Path, name: &Path) -> Result<Self> {
+        let name = name.display().to_string();
         let bytes = read_bytes(path).with_context(|| format!("{name}: cannot read it"))?;
-        let text = String::from_utf8(bytes).map_err(|cause| {
-            let valid = cause.as_bytes().iter().take(cause.utf8_error().valid_up_to());
-            let line = valid.filter(|&&byte| byte == b'\n').count() + 1;
-            anyhow!("{name}: line {line}: the text is not UTF-8; save it as UTF-8")
-        })?;
+        Self::decode(name, bytes)
+    }
+
+    pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self> {
+        let text = decode_text(bytes).map_err(|error| Failure::from(error.in_input(&name)))?;
         Ok(Self { name, text })
     }
 
     pub fn input(&self) -> Input<'_> {
-        Input { name: &self.name, text: &self.text }
+        Input::named(&self.name, &self.text)
     }
 }
 

@@ -3,16 +3,19 @@
 
 mod arguments;
 mod commands;
+mod config;
+mod files;
+mod in_place;
 mod input;
 mod output;
 mod review;
+mod settings;
 mod system;
 
-use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use krm_annotate::{Code, Diagnostic, Failure};
 
 use self::arguments::{Arguments, Command};
@@ -32,22 +35,17 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    let Arguments { command, settings } = Arguments::try_parse()?;
-    let reads_stdin = matches!(
-        command,
-        None | Some(Command::Explain { .. } | Command::Check { .. } | Command::Stale { .. })
-    );
-    if reads_stdin && io::stdin().is_terminal() {
-        Arguments::command().print_long_help()?;
-        return Ok(ExitCode::from(2));
-    }
+    let Arguments { command, sources, in_place, settings } = Arguments::read()?;
     match command {
-        None => commands::function(&settings),
-        Some(Command::Explain { output, settings }) => commands::explain(&settings, output),
+        None if in_place => commands::function_in_place(&sources, &settings),
+        None => commands::function(&sources, &settings),
+        Some(Command::Explain { output, sources, settings }) => {
+            commands::explain(&sources, &settings, output)
+        }
         Some(Command::Diff { arguments, settings }) => review::run(&arguments, &settings),
-        Some(Command::Check { settings }) => commands::check(&settings),
-        Some(Command::Stale { live, output, all, settings }) => {
-            commands::stale(&settings, &live, output, all)
+        Some(Command::Check { sources, settings }) => commands::check(&sources, &settings),
+        Some(Command::Stale { live, output, all, sources, settings }) => {
+            commands::stale(&sources, &settings, &live, output, all)
         }
         Some(Command::Schema) => {
             print_json(&krm_annotate::json_schema()).map(|()| ExitCode::SUCCESS)

@@ -1,6 +1,6 @@
-//! Finds the objects in a ResourceList or a plain stream.
+//! Finds the objects in a ResourceList, a plain stream or files.
 
-use super::{Code, Diagnostic, Object, Protection, host, keys};
+use super::{Code, Diagnostic, Object, Part, Protection, host, keys};
 use crate::parallel;
 use crate::yaml::{Patch, Path, Tree, Value};
 
@@ -11,21 +11,45 @@ const RESOURCE_LIST_VERSIONS: [&str; 3] =
 const TOOL_GROUPS: [&str; 5] =
     [keys::DOMAIN, "kustomize.config.k8s.io", "kapp.k14s.io", "kbld.k14s.io", "imgpkg.carvel.dev"];
 
+/// The text of a build, parsed.
+pub struct Parsed<'a> {
+    pub parts: Vec<Part<'a>>,
+    /// About the files that were left out.
+    pub notes: Vec<Diagnostic>,
+}
+
+impl<'a> From<Tree<'a>> for Parsed<'a> {
+    fn from(stream: Tree<'a>) -> Self {
+        Self { parts: vec![Part { path: None, tree: stream }], notes: Vec::new() }
+    }
+}
+
+impl Parsed<'_> {
+    /// The documents of all parts, short of empty ones.
+    pub fn documents(&self) -> impl Iterator<Item = Value<'_>> {
+        self.parts.iter().flat_map(|part| part.tree.filled_documents())
+    }
+}
+
 /// Everything that one run works on.
 pub struct Build<'a> {
-    pub(super) tree: &'a Tree<'a>,
+    pub(super) parts: &'a [Part<'a>],
     /// The ResourceList and its index among the documents, if that is what came in.
     pub(super) resource_list: Option<(usize, Value<'a>)>,
     /// In the order of the input. Documents that are not objects are here too, as
     /// [`Protection::Local`], since locks and rules are among them.
     pub objects: Vec<Object<'a>>,
+    /// The edits go back into the files that were read, and not on to a deployer.
+    pub is_in_place: bool,
 }
 
 impl<'a> Build<'a> {
     /// Tells the form of the input. [`Self::loaded`] then finds its objects: a ResourceList with a
     /// bad item must still come back, with the error in its results.
-    pub fn new(tree: &'a Tree<'a>) -> Result<Self, Diagnostic> {
-        let mut documents = tree.documents().elements().enumerate().filter(|(_, d)| !d.is_null());
+    pub fn new(parsed: &'a Parsed<'a>) -> Result<Self, Diagnostic> {
+        let parts = &parsed.parts[..];
+        let only = if let [only] = parts { only.tree.documents() } else { Value::default() };
+        let mut documents = only.elements().enumerate().filter(|(_, d)| !d.is_null());
         let first = documents.next();
         let resource_list = first.filter(|&(_, document)| is_resource_list(document));
         if let Some((_, list)) = resource_list {
@@ -46,15 +70,17 @@ impl<'a> Build<'a> {
                 ));
             }
         }
-        Ok(Self { tree, resource_list, objects: Vec::new() })
+        Ok(Self { parts, resource_list, objects: Vec::new(), is_in_place: false })
     }
 
     pub fn loaded(mut self) -> Result<Self, Diagnostic> {
-        let (above, items) = match self.resource_list {
-            Some((index, list)) => (Some(index), list_items(list)?),
-            None => (None, self.tree.documents()),
-        };
-        self.objects = parallel::try_flat_map(items.elements().enumerate(), |(index, item)| {
+        let above = self.resource_list.map(|(index, _)| index);
+        let listed = self.resource_list.map(|(_, list)| list_items(list)).transpose()?;
+        let items = self.parts.iter().flat_map(|part| {
+            let items = listed.unwrap_or(part.tree.documents()).elements();
+            items.enumerate().map(move |(index, item)| (part, index, item))
+        });
+        self.objects = parallel::try_flat_map(items, |(part, index, item)| {
             if above.is_some() && !item.is_mapping() && !item.is_null() {
                 return Err(malformed(
                     item,
@@ -64,19 +90,20 @@ impl<'a> Build<'a> {
             }
             let place = above.into_iter().chain([index]).collect();
             let mut objects = Vec::with_capacity(1);
-            collect(Object::read(item, place, None), &mut objects).map(|()| objects)
+            let object = Object { part: Some(part), ..Object::read(item, place, None) };
+            collect(object, &mut objects).map(|()| objects).map_err(|error| error.in_part(part))
         })?;
         Ok(self)
     }
 
     /// The documents of the input, short of empty ones.
     pub fn documents(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
-        self.tree.filled_documents()
+        self.parts.iter().flat_map(|part| part.tree.filled_documents())
     }
 
-    /// The whole input.
+    /// The whole input, if it is one stream or one file.
     pub fn text(&self) -> &'a str {
-        self.tree.text()
+        if let [only] = self.parts { only.tree.text() } else { "" }
     }
 
     pub fn function_config(&self) -> Value<'a> {
@@ -110,7 +137,9 @@ impl<'a> Build<'a> {
         let (api_version, kind) = ("v1", "ConfigMap");
         let types = [("apiVersion", api_version), ("kind", kind)];
         let patch = patch.with(types.map(|(key, text)| (Path::of(&[key]), text.into())).into());
-        let documents = self.tree.documents();
+        let last = self.objects.iter().rfind(|object| object.is_deployed());
+        let part = last.and_then(|object| object.part).or(self.parts.last());
+        let documents = part.map(|part| part.tree.documents()).unwrap_or_default();
         let count = documents.elements().count();
         let lone_list = documents
             .elements()
@@ -121,7 +150,7 @@ impl<'a> Build<'a> {
             Some((index, list)) => [index, list.get("items").elements().count() + added].into(),
             None => [count + added].into(),
         };
-        self.objects.push(Object { patch, place, api_version, kind, ..Object::default() });
+        self.objects.push(Object { patch, part, place, api_version, kind, ..Object::default() });
     }
 }
 
@@ -202,6 +231,7 @@ impl<'a> Object<'a> {
         Self {
             written,
             patch: Patch::default(),
+            part: list.and_then(|list| list.part),
             place,
             item: list.map_or(written, |list| list.item),
             api_version,

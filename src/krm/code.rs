@@ -38,6 +38,7 @@ codes! {
     Error {
         AnnotationsTooLarge,
         CheckFailed,
+        ConflictingFiles,
         EmptyInput,
         HiddenObjects,
         InvalidConfig,
@@ -52,6 +53,7 @@ codes! {
         InvalidSourceList,
         InvalidSyntax,
         IoError,
+        KustomizeInput,
         LeftOver,
         Missing,
         NoObjects,
@@ -60,6 +62,7 @@ codes! {
         PartialBuild,
         UnknownNamespace,
         UnknownOwner,
+        UnrenderedTemplate,
     }
     Warning {
         AmbiguousSource,
@@ -91,6 +94,7 @@ codes! {
     }
     Note {
         PodsWithoutRule,
+        FileSkipped,
         SlowDigests,
     }
     Info {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use kube_core::GroupVersionKind;
 
-use super::{Code, Identity, Object, Provenance, Severity, host, keys};
+use super::{Code, Identity, Object, Part, Provenance, Severity, host, keys};
 use crate::yaml::{Leaf, Patch, Path, Value};
 
 /// One entry of a ResourceList's `results`, and one line of stderr. It never has a Secret's value.
@@ -27,6 +27,8 @@ pub struct Subject {
     pub field: Option<String>,
     /// The file, and the object's place among its documents.
     pub file: Option<(String, Option<u32>)>,
+    /// Known where we read the file ourselves.
+    pub line: Option<usize>,
 }
 
 impl Diagnostic {
@@ -60,25 +62,41 @@ impl Diagnostic {
             identity: object.identity().to_owned(),
             gvk: object.gvk(),
             field: (!field.is_empty()).then(|| field.to_string()),
-            file: host::path(object)
-                .map(|path| (path.to_owned(), host::index(object)))
+            file: (object.file().map(|path| (path.to_owned(), None)))
+                .or_else(|| Some((host::path(object)?.to_owned(), host::index(object))))
                 .or_else(|| Some((origin()?.file()?.to_owned(), None))),
+            line: object.line(field),
         };
         Self { subject: Some(Box::new(subject)), ..self }
     }
 
     /// Says which of several inputs this is about. The config belongs to none of them.
     pub fn in_input(self, name: &str) -> Self {
-        Self { input: (self.code != Code::InvalidConfig).then(|| name.into()), ..self }
+        let input = match self.input {
+            _ if self.code == Code::InvalidConfig => None,
+            Some(file) if file.starts_with(name) => Some(file),
+            Some(file) => Some(format!("{name}: {file}").into()),
+            None => Some(name.into()),
+        };
+        Self { input, ..self }
+    }
+
+    /// Names the file, unless the subject does.
+    pub fn in_part(self, part: &Part) -> Self {
+        match part.path.filter(|_| self.subject.is_none()) {
+            Some(path) => self.in_input(path),
+            None => self,
+        }
     }
 
     /// For long lists in which each entry has the same fix.
     pub fn without_fix(&self) -> impl Display {
         fmt::from_fn(|f| {
             self.input.iter().try_for_each(|input| write!(f, "{input}: "))?;
-            if let Some(Subject { identity, field, file, .. }) = self.subject.as_deref() {
+            if let Some(Subject { identity, field, file, line, .. }) = self.subject.as_deref() {
                 write!(f, "{identity}")?;
                 file.iter().try_for_each(|(path, _)| write!(f, " in {path}"))?;
+                line.iter().try_for_each(|line| write!(f, ":{line}"))?;
                 field.iter().try_for_each(|field| write!(f, " at {field}"))?;
                 f.write_str(": ")?;
             }
@@ -100,7 +118,7 @@ impl Diagnostic {
             ("severity", text(&severity)),
             ("tags", Patch::mapping([("code", text(&self.code))])),
         ];
-        if let Some(Subject { identity, gvk, field, file }) = self.subject.as_deref() {
+        if let Some(Subject { identity, gvk, field, file, .. }) = self.subject.as_deref() {
             let resource = [
                 ("apiVersion", text(&gvk.api_version())),
                 ("kind", text(&gvk.kind)),

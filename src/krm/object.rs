@@ -4,15 +4,15 @@ use std::fmt;
 
 use kube_core::GroupVersionKind;
 
-use super::{Identity, keys};
+use super::{Identity, Part, keys};
 use crate::yaml::{Change, Patch, Path, Step, Value};
 
 /// A document, an item of a ResourceList, or a member of a List.
 #[derive(Default)]
 pub struct Object<'a> {
     pub(super) written: Value<'a>,
-
     pub(super) patch: Patch,
+    pub(super) part: Option<&'a Part<'a>>,
     /// The index of its document, then its index in each `items` on the way down.
     pub(super) place: Box<[usize]>,
     /// What the host took for one object: this, or the List that it is in.
@@ -145,6 +145,17 @@ impl<'a> Object<'a> {
     /// What the host took for one object: this, or the List that it is in.
     pub fn item(&self) -> Value<'a> {
         self.item
+    }
+
+    /// The file that we read the object from ourselves.
+    pub fn file(&self) -> Option<&'a str> {
+        self.part?.path
+    }
+
+    /// The line in that file of `field`, or of as much of it as is written.
+    pub fn line(&self, field: &Path) -> Option<usize> {
+        self.file()?;
+        (0..=field.len()).rev().find_map(|depth| self.written.at(&field[..depth]).line())
     }
 
     /// An annotation that the host put on the object, or on the List that it is in.

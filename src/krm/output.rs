@@ -2,26 +2,41 @@
 
 use foldhash::HashSet;
 
-use super::{Build, Diagnostic, host};
+use super::{Build, Diagnostic, Part, host};
+use crate::parallel;
 use crate::yaml::{self, Edit, Entry, Patch, Path, Spliced, Step, Value};
 
+/// A part of the input with its edits.
+pub struct EditedPart<'a> {
+    pub part: &'a Part<'a>,
+    pub text: Spliced<'a>,
+}
+
 impl<'a> Build<'a> {
-    /// The input with all edits, and for a ResourceList with `results`.
-    pub fn into_edited(mut self, results: &[Diagnostic]) -> Spliced<'a> {
+    /// Each part with all edits, and for a ResourceList with `results`.
+    pub fn into_edited(mut self, results: &[Diagnostic]) -> Vec<EditedPart<'a>> {
         // The objects go first, so that the new text can take their memory.
         let objects = std::mem::take(&mut self.objects);
-        let items: Vec<Value> = objects.iter().map(|object| object.item).collect();
-        let mut edited = Vec::with_capacity(objects.len());
-        edited.extend(objects.into_iter().map(|object| (object.place, object.patch)));
-        edited.retain(|(_, patch)| !patch.is_empty());
-        let edits = edited.into_iter().map(|(place, patch)| (path_to(&place), patch));
-        let omit = |entry: &Entry, at| is_own_bookkeeping(entry, at, &items);
-        yaml::splice_each(self.tree, edits.chain(self.results_edit(results)), &omit)
+        let mut work = Vec::from_iter(self.parts.iter().map(|part| (part, Vec::new(), Vec::new())));
+        for object in objects {
+            let Some(index) = object.part.and_then(|part| self.parts.element_offset(part)) else {
+                continue;
+            };
+            let (_, items, edited) = &mut work[index];
+            items.push(object.item);
+            edited.extend((!object.patch.is_empty()).then_some((object.place, object.patch)));
+        }
+        parallel::map(work, |(part, items, edited)| {
+            let edits = edited.into_iter().map(|(place, patch)| (path_to(&place), patch));
+            let omit = |entry: &Entry, at| is_own_bookkeeping(entry, at, &items);
+            let edits = edits.chain(self.results_edit(results));
+            EditedPart { part, text: yaml::splice_each(&part.tree, edits, &omit) }
+        })
     }
 
-    /// The input as it came, and for a ResourceList with `results`.
-    pub fn unedited(&self, results: &[Diagnostic]) -> Spliced<'a> {
-        yaml::splice_each(self.tree, self.results_edit(results).into_iter(), &|_, _| false)
+    /// Each part as it came, and for a ResourceList with `results`.
+    pub fn unedited(&self, results: &[Diagnostic]) -> Vec<EditedPart<'a>> {
+        Self { objects: Vec::new(), ..*self }.into_edited(results)
     }
 
     pub fn is_resource_list(&self) -> bool {

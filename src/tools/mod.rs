@@ -7,5 +7,7 @@ pub mod helm;
 pub mod kapp;
 pub mod kctrl;
 pub mod kpt;
+pub mod kustomization;
 pub mod kustomize;
 mod mark;
+pub mod templates;

@@ -70,9 +70,9 @@ fn completions_name_the_subcommands_and_options() {
 fn wrong_usage_exits_with_2_and_names_the_fix() {
     let cases: [(&[&str], &str); 7] = [
         (&["explian"], "did you mean `krm-annotate explain`?"),
-        (&["dif", "a", "b"], "as in `krm-annotate diff`"),
-        (&["strict=true", "check"], "a subcommand must come first"),
-        (&["strict=true", "shop.yaml"], "manifests go to stdin"),
+        (&["dif", "a", "b"], "did you mean `krm-annotate diff`?"),
+        (&["strict=true", "check"], "a command must come first"),
+        (&["strict=true", "shop.yaml"], "manifests after -f"),
         (&["=true"], "is not KEY=VALUE"),
         (&["--confg", "a"], "--config"),
         (&["explain", "-o", "markdown"], "text, json, mermaid"),

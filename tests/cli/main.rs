@@ -19,6 +19,7 @@ mod diff;
 mod docs;
 mod examples;
 mod explain;
+mod files;
 mod images;
 mod interface;
 mod large;

@@ -151,9 +151,7 @@ fn bad_input_names_its_line_and_prints_nothing() {
             .error()
             .contains("no Kubernetes objects")
     );
-    let utf16: Vec<u8> =
-        [0xfeff].into_iter().chain(SERVICE.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    assert!(execute(&mut command(BINARY), utf16).error().contains("line 1: the text is not UTF-8"));
+    assert_eq!(execute(&mut command(BINARY), b"a: \xe9").codes(), ["invalid-syntax"]);
 }
 
 #[test]

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use self::arguments::{DiffArguments, DiffFormat};
-use super::arguments::{Settings, usage};
-use super::commands::with_config;
+use super::config::with_config;
 use super::input::{Text, is_stdin};
 use super::output::{print, print_coloured, print_json};
+use super::settings::{Settings, usage};
 
 pub fn run(arguments: &DiffArguments, settings: &Settings) -> Result<ExitCode> {
     let DiffArguments { old, new, output, exit_code } = arguments;

@@ -2,6 +2,7 @@
 
 use super::paths;
 use crate::krm::Provenance;
+use crate::krm::paths::name;
 
 /// Where the build comes from, as far as that is known.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,12 @@ impl Checkout {
 
     pub fn is_complete(&self) -> bool {
         self.repo.is_some() && self.r#ref.is_some() && self.build_dir.is_some()
+    }
+
+    /// By its name alone, since a fork or another protocol gives the same files another address.
+    pub(super) fn is_repository(&self, address: Option<&str>) -> bool {
+        let named = |address: &str| name(address).trim_end_matches(".git").to_owned();
+        self.repo.as_deref().zip(address).is_some_and(|(ours, other)| named(ours) == named(other))
     }
 
     /// `record` with this repository and ref.
@@ -49,7 +56,7 @@ impl Checkout {
     /// Only in `charts`, the customary home of several, is the name taken for a directory.
     pub(super) fn template_path<'a>(&self, template: &'a str) -> &'a str {
         match &self.build_dir {
-            Some(directory) if self.repo.is_some() && paths::name(directory) != "charts" => {
+            Some(directory) if self.repo.is_some() && name(directory) != "charts" => {
                 paths::without_first(template)
             }
             _ => template,

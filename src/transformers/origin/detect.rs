@@ -93,7 +93,9 @@ fn build_directory(
     build: &Build,
 ) -> String {
     let (objects, here) = (&build.objects, here.to_owned());
-    if build.is_under_kustomize() {
+    if objects.first().is_some_and(|first| first.file().is_some()) {
+        return here;
+    } else if build.is_under_kustomize() {
         // kustomize runs a function where it is listed, but gives paths from the top of the build.
         return config_path(build).map(|config| top_of_build(&here, &config)).unwrap_or(here);
     }

@@ -8,7 +8,7 @@ mod paths;
 use self::checkout::Checkout;
 use self::packages::Packages;
 use super::transformer::settings;
-use super::{Context, Draft, Outcome, Transformer};
+use super::{Context, Draft, Environment, Outcome, Transformer};
 use crate::krm::{Build, Code, Diagnostic, Object, Provenance, annotation_path, host, keys, url};
 use crate::tools::{helm, kapp, kpt};
 
@@ -36,12 +36,23 @@ impl Origin {
             build_dir: self.build_dir.clone(),
         };
         let checkout = if self.detect {
-            detect::complete(stated, context.build, context.environment)
+            let detected = detect::complete(stated.clone(), context.build, context.environment);
+            // A file cannot hold the hash of the commit that it is in.
+            Checkout {
+                r#ref: if is_stored(context) { stated.r#ref } else { detected.r#ref },
+                ..detected
+            }
         } else {
             stated
         };
         Checkout { repo: checkout.repo.as_deref().map(url::without_credentials), ..checkout }
     }
+}
+
+/// Whether the origins are, or will be, in the files of a repository.
+fn is_stored(context: &Context) -> bool {
+    let has_files = || context.objects().first().is_some_and(|first| first.file().is_some());
+    context.build.is_in_place || context.is_check && has_files()
 }
 
 impl Transformer for Origin {
@@ -66,6 +77,8 @@ impl Transformer for Origin {
             build: context.build,
             checkout: self.checkout(context),
             packages: Packages::new(context.objects()),
+            keeps_address: is_stored(context) && self.repo.is_none(),
+            environment: context.environment,
             is_narrowed: context.build.is_narrowed(),
         };
         let (outcome, gaps) =
@@ -95,6 +108,9 @@ struct Tracer<'a> {
     checkout: Checkout,
     packages: Packages<'a>,
     is_narrowed: bool,
+    /// Each clone has its own address for the repository, and would write that into every file.
+    keeps_address: bool,
+    environment: &'a dyn Environment,
 }
 
 impl Tracer<'_> {
@@ -116,8 +132,11 @@ impl Tracer<'_> {
         Ok(gap)
     }
 
-    /// The origin by what kpt, Helm or kustomize says, in that order.
+    /// The origin by the object's file, or by what kpt, Helm or kustomize says, in that order.
     fn trace(&self, object: &Object, present: &Provenance) -> Result<Provenance, Unplaced> {
+        if let Some(file) = object.file() {
+            return self.trace_file(file, present);
+        }
         if let Some(file) = self.packages.file_of(object) {
             // The Kptfiles that say where it came from may be hidden.
             let lacks_upstream = kpt::is_fetched(object) && file.upstream.is_none();
@@ -141,6 +160,21 @@ impl Tracer<'_> {
             }
             (None, None) => Err(Unplaced::NoFile),
         }
+    }
+
+    /// For a file that we read ourselves.
+    fn trace_file(&self, file: &str, present: &Provenance) -> Result<Provenance, Unplaced> {
+        // The file holds rendered or vendored objects, which say where they were written.
+        if present.is_complete() && !self.checkout.is_repository(present.repo.as_deref()) {
+            return Ok(present.clone());
+        }
+        let path = paths::from_working_directory(file, self.environment);
+        let mut record =
+            with_path(present, &self.checkout, &path.ok_or(Unplaced::OutsideRepository)?)?;
+        if self.keeps_address && present.repo.is_some() {
+            record.repo.clone_from(&present.repo);
+        }
+        Ok(record)
     }
 
     /// Helm's comments live on in the files of a kpt package that was made from a chart. So an

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::checkout::Checkout;
 use super::paths;
+use crate::krm::paths::parent;
 use crate::krm::{Object, host};
 use crate::tools::kpt;
 
@@ -13,7 +14,7 @@ pub struct Packages<'a> {
     upstreams: HashMap<String, Checkout>,
 }
 
-pub struct File<'a> {
+pub struct PackageFile<'a> {
     /// From the upstream's directory if there is one, else from the root package.
     pub path: String,
     pub upstream: Option<&'a Checkout>,
@@ -25,7 +26,7 @@ impl<'a> Packages<'a> {
         for kptfile in objects.iter().filter(|object| kpt::is_kptfile(object)) {
             if let Some((path, upstream)) = packages.path_from_root(kptfile).zip(upstream(kptfile))
             {
-                packages.upstreams.insert(paths::parent(&path).to_owned(), upstream);
+                packages.upstreams.insert(parent(&path).to_owned(), upstream);
             }
         }
         packages
@@ -40,18 +41,18 @@ impl<'a> Packages<'a> {
     }
 
     /// `None` for an object that kpt did not read from a file.
-    pub fn file_of(&self, object: &Object) -> Option<File<'_>> {
+    pub fn file_of(&self, object: &Object) -> Option<PackageFile<'_>> {
         let path = self.path_from_root(object)?;
         // A package that came along inside another has no upstream of its own.
         let mut directory = path.as_str();
         while !directory.is_empty() && kpt::is_fetched(object) {
-            directory = paths::parent(directory);
+            directory = parent(directory);
             if let Some(upstream) = self.upstreams.get(directory) {
                 let path = path[directory.len()..].trim_start_matches('/').to_owned();
-                return Some(File { path, upstream: Some(upstream) });
+                return Some(PackageFile { path, upstream: Some(upstream) });
             }
         }
-        Some(File { path, upstream: None })
+        Some(PackageFile { path, upstream: None })
     }
 }
 

@@ -1,20 +1,12 @@
-//! Paths inside a repository. They are text with forward slashes, whatever the system.
+//! Paths inside a repository.
+
+use std::path::Path;
+
+use crate::krm::paths::{components, joined, parent};
+use crate::transformers::Environment;
 
 /// Stands for a directory whose name cannot be known. No real name has this character.
 pub const UNKNOWN_DIRECTORY: &str = "\0";
-
-fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.split(['/', '\\']).filter(|component| !matches!(*component, "" | "."))
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
-/// The last component.
-pub fn name(path: &str) -> &str {
-    components(path).next_back().unwrap_or_default()
-}
 
 pub fn without_first(path: &str) -> &str {
     path.split_once('/').map_or(path, |(_, rest)| rest)
@@ -22,14 +14,22 @@ pub fn without_first(path: &str) -> &str {
 
 /// Joins two paths, unless that leads out of the repository or through an unknown directory.
 pub fn inside_repository(directory: &str, path: &str) -> Option<String> {
-    let mut joined = Vec::new();
-    for component in components(directory).chain(components(path)) {
-        match component {
-            ".." => _ = joined.pop()?,
-            _ => joined.push(component),
-        }
+    let is_lost = |component: &str| matches!(component, ".." | UNKNOWN_DIRECTORY);
+    Some(joined(directory, path)).filter(|path| !components(path).any(is_lost))
+}
+
+/// An absolute path would differ from one machine to the next.
+pub fn from_working_directory(file: &str, environment: &dyn Environment) -> Option<String> {
+    if Path::new(file).is_relative() {
+        return Some(joined("", file));
     }
-    (!joined.contains(&UNKNOWN_DIRECTORY)).then(|| joined.join("/"))
+    let (here, file) =
+        (environment.real_path(".".as_ref())?, environment.real_path(file.as_ref())?);
+    let (climbs, rest) = here
+        .ancestors()
+        .enumerate()
+        .find_map(|(climbs, above)| Some((climbs, file.strip_prefix(above).ok()?)))?;
+    Some(joined(&"../".repeat(climbs), rest.to_str()?))
 }
 
 /// The directory that `kustomize build` was given.
