@@ -450,7 +450,7 @@ spec:
                   ignoreSources:
                     type: array
                     items:
-                      description: Matches the objects that meet every condition it states.
+                      description: Matches the sources that meet every condition it states.
                       type: object
                       properties:
                         group:
@@ -478,7 +478,13 @@ spec:
                           additionalProperties:
                             description: Text in which `*` stands for any run of characters, and `?` for any one.
                             type: string
-                    description: Sources whose changes roll no pod.
+                        keys:
+                          description: Leave out only these keys. `*` is any text.
+                          type: array
+                          items:
+                            description: Text in which `*` stands for any run of characters, and `?` for any one.
+                            type: string
+                    description: Sources, or some of their keys, whose changes roll no pod.
                   include:
                     type: array
                     items:
@@ -885,6 +891,26 @@ spec:
                           nullable: true
                         templates:
                           description: Templates, through which any key can reach any other. They are taken for plaintext.
+                          type: string
+                          nullable: true
+                        defaults:
+                          description: For each path, the value that the schema gives it. Spelling that out changes no checksum.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              path:
+                                description: |-
+                                  A path such as `spec.containers[].env`. `[]` is every element, `[0]` is one, `["a.io/b*"]` is
+                                  a key with dots or wildcards, `{a,b}` is each in turn, and `.` alone is the place itself.
+                                type: string
+                              value:
+                                type: string
+                            required:
+                            - path
+                            - value
+                        annotations:
+                          description: The Secret's annotations, where they are not the object's own.
                           type: string
                           nullable: true
                       required:

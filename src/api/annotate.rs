@@ -98,5 +98,5 @@ fn transform_and_verify(run: &mut Run) -> Result<Vec<Diagnostic>, Failure> {
     if run.spec.strict {
         run.diagnostics.extend(verify::references(&run.model())?);
     }
-    Ok(if run.spec.check { verify::changes(&run.build.objects) } else { Vec::new() })
+    Ok(if run.spec.check { verify::changes(&run.model())? } else { Vec::new() })
 }

@@ -1,11 +1,17 @@
 //! What is checked once the transformers have run.
 
 use crate::graph::{Consumers, Exclusion, Model, Resolution, Use};
-use crate::kinds::Authority;
+use crate::kinds::{Authority, SourceKind};
 use crate::krm::names::MAX_ANNOTATION_BYTES;
 use crate::krm::{Code, Diagnostic, Object, annotation_path, host, keys};
 use crate::parallel;
 use crate::yaml::{Change, Path, Step};
+
+const NOT_RUN: &str = "run krm-annotate as the last step (under kustomize: in the top overlay, \
+                       with --enable-alpha-plugins --enable-exec)";
+const NOT_LAST: &str = "run krm-annotate after all other edits (kustomize fills in `vars` after \
+                        functions, so with those use a pipe: `kustomize build | krm-annotate`)";
+const OTHER_SALT: &str = "check with the `namespace` and `secretKey` that the render had";
 
 /// An error for each edited `annotations` that the API server would refuse as too large.
 pub fn annotation_sizes(objects: &[Object]) -> Vec<Diagnostic> {
@@ -44,7 +50,7 @@ pub fn references(model: &Model) -> Result<Vec<Diagnostic>, Diagnostic> {
     parallel::try_flat_map(
         model.deployed().filter(|object| object.protection().is_none()),
         |object| {
-            let uses = consumers.read(object, Default::default())?.uses;
+            let uses = consumers.read_known(object, Default::default())?.uses;
             Ok(uses.into_iter().filter_map(|used| unmet(object, &used)))
         },
     )
@@ -52,17 +58,15 @@ pub fn references(model: &Model) -> Result<Vec<Diagnostic>, Diagnostic> {
 
 fn unmet(object: &Object, used: &Use) -> Option<Diagnostic> {
     let reference = &used.reference;
-    let is_waived = !matches!(used.exclusion, None | Some(Exclusion::NotRead));
+    let is_waived = used.exclusion.is_some_and(Exclusion::is_chosen);
     if reference.optional || is_waived || matches!(reference.authority, Authority::Kapp(_)) {
         return None;
     }
     let warning = match used.resolution {
         Resolution::Found(source) => {
-            let is_missing = |key: &&&str| {
-                source.shows_content() && !source.payloads().any(|payload| payload.may_have(key))
-            };
+            let is_missing = |key: &&&str| source.shows_content() && !source.may_have(key);
             let cause =
-                format_args!("{source} has no key {}", reference.keys.iter().find(is_missing)?);
+                format_args!("{source} has no key {}", used.named_keys().iter().find(is_missing)?);
             Diagnostic::new(Code::MissingKey, cause, "add it, or mark the reference optional")
         }
         Resolution::Absent => Diagnostic::new(
@@ -76,24 +80,41 @@ fn unmet(object: &Object, used: &Use) -> Option<Diagnostic> {
 }
 
 /// For `check`: an error for each pending change. Values are left out, as some could be secret.
-pub fn changes(objects: &[Object]) -> Vec<Diagnostic> {
-    const FIX: &str = "run krm-annotate as the last step (under kustomize: in the top overlay, with --enable-alpha-plugins --enable-exec)";
+pub fn changes(model: &Model) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let graph = model.graph()?;
+    let consumers = Consumers::new(model, &graph);
     let build_checksum = annotation_path(keys::BUILD_CHECKSUM);
-    parallel::flat_map(objects, |object| {
-        let error = |field: &Path, code: Code| {
-            Diagnostic::new(code, code.to_string().replace('-', " "), FIX).about(object, field)
+    parallel::try_flat_map(model.objects(), |object| {
+        let error = |field: &Path, code: Code, fix: &str| {
+            Diagnostic::new(code, code.to_string().replace('-', " "), fix).about(object, field)
         };
         if object.is_new() {
-            return vec![error(&Path::default(), Code::Missing)];
+            return Ok(vec![error(&Path::default(), Code::Missing, NOT_RUN)]);
         }
-        let describe =
-            |Change { path, before, after }: &Change| match (before.exists(), after.exists()) {
-                (false, _) => Some(error(path, Code::Missing)),
+        let mut errors = Vec::new();
+        for Change { path, before, after } in object.changes() {
+            errors.push(match (before.exists(), after.exists()) {
+                (false, _) => error(&path, Code::Missing, NOT_RUN),
+                (true, false) => error(&path, Code::LeftOver, NOT_LAST),
                 // kustomize edits objects after the last function, so the value cannot be recomputed.
-                (true, true) if *path == build_checksum => None,
-                (true, true) => Some(error(path, Code::Outdated)),
-                (true, false) => Some(error(path, Code::LeftOver)),
-            };
-        object.changes().iter().filter_map(describe).collect()
+                (true, true) if path == build_checksum => continue,
+                (true, true) if is_checksum_of_secret(&path, object, &consumers, model)? => {
+                    error(&path, Code::Outdated, &format!("{OTHER_SALT}, and {NOT_LAST}"))
+                }
+                (true, true) => error(&path, Code::Outdated, NOT_LAST),
+            });
+        }
+        Ok(errors)
     })
+}
+
+fn is_checksum_of_secret<'a>(
+    field: &Path,
+    object: &'a Object,
+    consumers: &Consumers<'a>,
+    model: &Model<'a>,
+) -> Result<bool, Diagnostic> {
+    let is_secret = |used: &Use| used.counted().is_some_and(|it| it.kind == SourceKind::Secret);
+    Ok(field.last().and_then(Step::as_key) == Some(keys::CONFIG_CHECKSUM)
+        && consumers.read_known(object, model.table.workload(object))?.uses.iter().any(is_secret))
 }

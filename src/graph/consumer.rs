@@ -1,17 +1,25 @@
-//! Which of an object's references count toward its checksums.
+//! An object with all that it uses.
 
-use std::collections::BTreeMap;
+use foldhash::HashSet;
 
-use super::{Graph, Model, Resolution, Source};
-use crate::kinds::{Authority, Pod, Reference, Workload};
-use crate::krm::{Diagnostic, Identity, Object, Protection};
+use super::by_pattern::SortedSources;
+use super::judge::Judge;
+use super::standing::Standing;
+use super::{Graph, Model, Resolution, Use};
+use crate::kinds::{Authority, Mounts, Pod, Reference, SourceKind, Workload};
+use crate::krm::{Diagnostic, Object, annotation_path, names};
+use crate::parallel;
+use crate::tools::reloader::{self, Wishes};
+
+type Resolved<'a> = (Reference<'a>, Resolution<'a>);
 
 /// Reads objects as consumers of a graph's sources.
 pub struct Consumers<'a> {
     model: Model<'a>,
     graph: &'a Graph<'a>,
-    /// For each source, why it never counts.
-    excluded: Vec<Option<Exclusion>>,
+    /// For each source, what holds for all its consumers.
+    standings: Vec<Standing<'a>>,
+    pub sorted: SortedSources<'a>,
 }
 
 /// An object with its references.
@@ -20,54 +28,13 @@ pub struct Consumer<'a> {
     pub workload: Workload<'a>,
     pub uses: Vec<Use<'a>>,
     /// The members of its `ignore-sources`.
-    ignores: Vec<(Reference<'a>, Resolution<'a>)>,
-}
-
-pub struct Use<'a> {
-    pub reference: Reference<'a>,
-    pub resolution: Resolution<'a>,
-    pub exclusion: Option<Exclusion>,
-}
-
-/// Why a reference does not count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exclusion {
-    NotRead,
-    IgnoredByConfig,
-    IgnoredByWorkload,
-    MarkedIgnore,
-    ContentUnknown,
-    Recognised,
-}
-
-impl Exclusion {
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::NotRead => "the pods do not read it",
-            Self::IgnoredByConfig => "it matches ignoreSources",
-            Self::IgnoredByWorkload => "it is listed in krm-annotate.dev/ignore-sources",
-            Self::MarkedIgnore => "it is annotated krm-annotate.dev/ignore",
-            Self::ContentUnknown => "a controller fills it in",
-            Self::Recognised => "no rule describes the field",
-        }
-    }
+    ignores: Vec<Resolved<'a>>,
 }
 
 impl<'a> Consumers<'a> {
     pub fn new(model: &Model<'a>, graph: &'a Graph<'a>) -> Self {
-        let exclusion = |source: &Source| {
-            let is_marked = || {
-                source.providers.iter().any(|p| p.object.protection() == Some(Protection::Ignored))
-            };
-            if model.ignore_sources.iter().any(|selector| source.is_matched_by(selector)) {
-                Some(Exclusion::IgnoredByConfig)
-            } else if source.shows_content() {
-                None
-            } else {
-                Some(if is_marked() { Exclusion::MarkedIgnore } else { Exclusion::ContentUnknown })
-            }
-        };
-        Self { model: *model, graph, excluded: graph.sources().iter().map(exclusion).collect() }
+        let standings = parallel::map(graph.sources(), |source| Standing::of(source, model, graph));
+        Self { model: *model, graph, standings, sorted: SortedSources::new(graph.sources()) }
     }
 
     pub fn read(
@@ -91,45 +58,112 @@ impl<'a> Consumers<'a> {
         &self,
         object: &'a Object<'a>,
         workload: Workload<'a>,
-        mut references: Vec<(Reference<'a>, Resolution<'a>)>,
+        mut references: Vec<Resolved<'a>>,
     ) -> Consumer<'a> {
-        let is_ignore = |(reference, _): &mut (Reference, _)| {
-            matches!(reference.authority, Authority::IgnoreSources)
+        let is_ignore =
+            |(reference, _): &mut Resolved| matches!(reference.authority, Authority::IgnoreSources);
+        let ignores = references.extract_if(.., is_ignore).collect();
+        let mut consumer = Consumer { object, workload, uses: Vec::new(), ignores };
+        references.extend(self.listed_for_reloader(&consumer));
+        let is_list = |reference: &Reference| {
+            matches!(reference.authority, Authority::DependsOn(_) | Authority::Reloader(_))
         };
-        let ignores: Vec<_> = references.extract_if(.., is_ignore).collect();
-        let uses = references.into_iter().map(|(reference, resolution)| {
-            let is_listed = |(listed, meaning): &(Reference, Resolution)| match (
-                meaning.source(),
-                resolution.source(),
-            ) {
-                (Some(listed), Some(source)) => listed.id == source.id,
-                _ => listed.kind == reference.kind && listed.name == reference.name,
-            };
-            let exclusion = match resolution.source() {
-                _ if !reference.restarts => Some(Exclusion::NotRead),
-                _ if ignores.iter().any(is_listed) => Some(Exclusion::IgnoredByWorkload),
-                Some(source) => self.excluded[source.id],
-                None => {
-                    self.ignores_absent(object, &reference).then_some(Exclusion::IgnoredByConfig)
-                }
-            };
-            let is_recognised = matches!(reference.authority, Authority::Recognised);
-            let exclusion = exclusion.or(is_recognised.then_some(Exclusion::Recognised));
-            Use { reference, resolution, exclusion }
-        });
-        Consumer { object, workload, uses: uses.collect(), ignores }
+        let listed = references.iter().filter(|(reference, _)| is_list(reference));
+        let mut judge = Judge {
+            model: &self.model,
+            standings: &self.standings,
+            namespace: self.model.table.namespace_of(object),
+            rollout: consumer.workload.rollout,
+            listed: listed.filter_map(|(_, resolution)| Some(resolution.source()?.id)).collect(),
+            ignored: consumer
+                .ignores
+                .iter()
+                .map(|(it, meaning)| {
+                    (it.kind, meaning.source().map_or(&*it.name, |source| source.name))
+                })
+                .collect(),
+            excluded: SourceKind::ALL
+                .into_iter()
+                .flat_map(|kind| consumer.wishes(kind).excluded().map(move |name| (kind, name)))
+                .collect(),
+            mounts: Mounts::of(object.root()),
+        };
+        let mut uses = Vec::from_iter(references.into_iter().map(|it| judge.judged(Use::new(it))));
+        drop_needless_slots(&mut uses);
+        self.add_ingredients(&mut uses, &mut judge);
+        consumer.uses = uses;
+        consumer
     }
 
-    fn ignores_absent(&self, object: &Object, reference: &Reference) -> bool {
-        self.model.ignore_sources.iter().any(|selector| {
-            let namespace =
-                reference.namespace.as_deref().or(self.model.table.namespace_of(object));
-            selector.matches_identity(Identity::named(
-                reference.kind.as_str(),
-                namespace,
-                &reference.name,
-            )) && selector.matches_metadata(None)
-        })
+    /// A reference for each source that a `reload` list matches, or for the pattern if none does.
+    fn listed_for_reloader(&self, consumer: &Consumer<'a>) -> Vec<Resolved<'a>> {
+        let Some(pod) = consumer.workload.pods.first() else { return Vec::new() };
+        let mut found = Vec::new();
+        for kind in SourceKind::ALL {
+            let (wishes, key) = (consumer.wishes(kind), kind.reloader_keys().reload);
+            for pattern in wishes.listed() {
+                let field =
+                    if wishes.are_on_pod { pod.annotation_path(key) } else { annotation_path(key) };
+                let reference = |name| {
+                    Reference::listed(kind, name, field.clone(), Authority::Reloader(pattern))
+                };
+                let sources = self.sorted.matching(
+                    kind,
+                    self.model.table.namespace_of(consumer.object),
+                    pattern,
+                );
+                if sources.is_empty()
+                    || self.model.build.is_narrowed() && !names::is_label_value(pattern)
+                {
+                    found.push((reference(pattern), Resolution::Absent));
+                }
+                found.extend(
+                    sources
+                        .into_iter()
+                        .map(|source| (reference(source.name), Resolution::Found(source))),
+                );
+            }
+        }
+        found
+    }
+
+    /// Adds what the Secrets that count are made from, each in the slot of its Secret.
+    fn add_ingredients(&self, uses: &mut Vec<Use<'a>>, judge: &mut Judge<'_, 'a>) {
+        for position in 0..uses.len() {
+            let mut pending = Vec::from_iter(uses[position].counted());
+            let mut seen = HashSet::default();
+            while let Some(made) = pending.pop() {
+                for (inner, resolution) in &self.standings[made.id].ingredients {
+                    let Reference { field, element_names, authority, .. } =
+                        uses[position].reference.clone();
+                    let reference = Reference {
+                        field,
+                        element_names,
+                        authority,
+                        spelling: None,
+                        optional: true,
+                        ..inner.clone()
+                    };
+                    let used = judge
+                        .judged(Use { through: Some(made), ..Use::new((reference, *resolution)) });
+                    pending.extend(used.counted().filter(|source| seen.insert(source.id)));
+                    uses.push(used);
+                }
+            }
+        }
+    }
+}
+
+/// A source in a `reload` list that counts whole anyway gains no slot, and so no restart.
+fn drop_needless_slots(uses: &mut Vec<Use>) {
+    let is_for_reloader = |used: &Use| matches!(used.reference.authority, Authority::Reloader(_));
+    if uses.iter().any(is_for_reloader) {
+        let whole =
+            uses.iter().filter(|used| !is_for_reloader(used) && used.named_keys().is_empty());
+        let whole: HashSet<usize> = whole.filter_map(|used| Some(used.counted()?.id)).collect();
+        uses.retain(|used| {
+            !is_for_reloader(used) || used.counted().is_none_or(|it| !whole.contains(&it.id))
+        });
     }
 }
 
@@ -150,52 +184,26 @@ impl<'a> Consumer<'a> {
         let uses = self.uses.iter().map(|used| (&used.reference, used.resolution));
         uses.chain(self.ignores.iter().map(|(reference, resolution)| (reference, *resolution)))
     }
-}
 
-impl<'a> Use<'a> {
-    /// The source, if it goes into the checksum.
-    pub fn counted(&self) -> Option<&'a Source<'a>> {
-        self.resolution.source().filter(|_| self.exclusion.is_none())
+    fn wishes(&self, kind: SourceKind) -> Wishes<'a> {
+        let on_pod = self.workload.pods.first().map(Pod::annotations).unwrap_or_default();
+        Wishes::new(kind.reloader_keys(), self.object, on_pod)
     }
 
-    /// The source's present name, or the reference's own where that is all there is.
-    pub fn source_name(&self) -> &str {
-        self.resolution.source().map_or(&self.reference.name, |source| source.name)
+    /// Whether Reloader, if the cluster has it, restarts the pods at any change to the used source.
+    #[expect(dead_code, reason = "diff is yet to ask")]
+    pub fn has_reloader_follow(&self, used: &Use) -> bool {
+        let Some(source) =
+            used.resolution.source().filter(|_| used.through.is_none() && used.reference.restarts)
+        else {
+            return false;
+        };
+        let wishes = self.wishes(source.kind);
+        let is_wanted = |annotations| {
+            let is_listed =
+                wishes.listed().filter_map(reloader::compile).any(|it| it.is_match(source.name));
+            !reloader::ignores(annotations) && (is_listed || wishes.follow_named(annotations))
+        };
+        !wishes.excluded().any(|name| name == source.name) && source.annotations().any(is_wanted)
     }
-
-    /// Whether it would count, if its source were in the input.
-    pub fn is_unresolved(&self) -> bool {
-        self.exclusion.is_none() && self.resolution.source().is_none()
-    }
-}
-
-/// Groups the uses that mean one source and count alike, sorted by kind and name.
-pub fn by_source<'u, 'a>(uses: impl Iterator<Item = &'u Use<'a>>) -> Vec<Vec<&'u Use<'a>>> {
-    let mut groups: BTreeMap<_, Vec<&Use>> = BTreeMap::new();
-    for used in uses {
-        let id = used.resolution.source().map(|source| source.id);
-        groups
-            .entry((
-                used.reference.kind,
-                id,
-                id.is_none().then(|| used.source_name()),
-                used.exclusion,
-            ))
-            .or_default()
-            .push(used);
-    }
-    let mut groups: Vec<_> = groups.into_values().collect();
-    groups.sort_by_key(|uses| uses.first().map(|&used| (used.reference.kind, used.source_name())));
-    groups
-}
-
-/// All keys that `uses` consume, sorted and distinct. Empty means the whole source.
-pub fn consumed_keys<'a>(uses: &[&Use<'a>]) -> Vec<&'a str> {
-    if uses.iter().any(|used| used.reference.keys.is_empty()) {
-        return Vec::new();
-    }
-    let mut keys: Vec<&str> = uses.iter().flat_map(|used| &used.reference.keys).copied().collect();
-    keys.sort_unstable();
-    keys.dedup();
-    keys
 }

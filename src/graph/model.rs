@@ -1,9 +1,9 @@
 //! What transformers and reports both work on.
 
-use super::Graph;
 use super::digest::SecretDigests;
+use super::{Graph, IgnoredSource};
 use crate::kinds::Table;
-use crate::krm::{Build, Diagnostic, Object, Selection, Selector};
+use crate::krm::{Build, Diagnostic, Object, Selection};
 
 /// A build with what is known about its kinds, and the settings that decide what pods consume.
 #[derive(Clone, Copy)]
@@ -11,7 +11,7 @@ pub struct Model<'a> {
     pub build: &'a Build<'a>,
     pub table: &'a Table,
     pub secrets: &'a SecretDigests<'a>,
-    pub ignore_sources: &'a [Selector],
+    pub ignore_sources: &'a [IgnoredSource],
 }
 
 impl<'a> Model<'a> {
@@ -20,7 +20,7 @@ impl<'a> Model<'a> {
     }
 
     pub fn graph(&self) -> Result<Graph<'a>, Diagnostic> {
-        Graph::new(self.table, self.objects())
+        Graph::new(self.table, self.build)
     }
 
     pub fn is_selected(&self, object: &Object, selection: Selection) -> bool {

@@ -57,8 +57,10 @@ impl<'a> Recipe<'a> {
 
 /// The field's path from the pod, with list elements going by their names where they have them.
 fn slot(reference: &Reference, pod: &Pod) -> String {
-    if let Authority::DependsOn(position) = reference.authority {
-        return format!("depends-on[{position}]");
+    match reference.authority {
+        Authority::DependsOn(position) => return format!("depends-on[{position}]"),
+        Authority::Reloader(pattern) => return format!("reloader[{pattern}]"),
+        _ => {}
     }
     let above_pod = if reference.field.starts_with(&pod.root) { pod.root.len() } else { 0 };
     let mut names = reference.element_names.iter();

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::Source;
 use super::overlays::Overlays;
 use crate::kinds::{Authority, Reference, SourceKind, Table, TemplateRule};
-use crate::krm::{Code, Diagnostic, Object, keys, names};
+use crate::krm::{Build, Code, Diagnostic, Object, keys, names};
 use crate::parallel;
 use crate::tools::kustomize::{self, Affixes};
 
@@ -63,12 +63,16 @@ impl<'g> Resolution<'g> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(table: &'a Table, objects: &'a [Object<'a>]) -> Result<Self, Diagnostic> {
+    pub fn new(table: &'a Table, build: &'a Build<'a>) -> Result<Self, Diagnostic> {
+        let objects = &build.objects;
         let kapp_rules = parallel::try_flat_map(objects, TemplateRule::of)?;
         let deployed = objects.iter().enumerate().filter(|(_, object)| object.is_deployed());
         let mut sources =
             parallel::flat_map(deployed, |(index, object)| Source::all_of(table, index, object));
         merge_repeats(&mut sources);
+        if !build.is_resource_list() {
+            sources.iter_mut().for_each(Source::supersede_repeats);
+        }
 
         let mut by_namespace: Vec<&Source> = sources.iter().collect();
         by_namespace.sort_by_key(|source| source.namespace);

@@ -1,16 +1,18 @@
 //! The ConfigMaps and Secrets of a build, and the objects that stand in for Secrets.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::digest::Payload;
 use crate::decode::{Pattern, Trail};
 use crate::kinds::{ProducerRule, SourceKind, Table};
 use crate::krm::{Diagnostic, Identity, Object, Protection, Selector};
 use crate::tools::kustomize::Affixes;
+use crate::tools::{deployers, helm};
 use crate::yaml::{Path, Value};
 
 /// One ConfigMap or Secret, as the cluster will know it.
@@ -23,6 +25,8 @@ pub struct Source<'a> {
     pub(super) affixes: Affixes<'a>,
     /// Several, where objects repeat one identity, as Helm hooks do.
     pub providers: Vec<Provider<'a>>,
+    /// How many of them, at the end, give way to another copy of the same object.
+    superseded: usize,
     /// One provider for each distinct content.
     distinct: OnceLock<Vec<usize>>,
     keys: OnceLock<Arc<[Box<str>]>>,
@@ -36,7 +40,73 @@ pub struct Provider<'a> {
     pub name_field: Path<'a>,
     /// For a stand-in: its rule, and the place that the rule's paths start from.
     producer: Option<(&'a ProducerRule, Value<'a>)>,
+
     payload: OnceLock<Payload>,
+}
+
+impl<'a> Provider<'a> {
+    pub fn is_stand_in(&self) -> bool {
+        self.producer.is_some()
+    }
+
+    /// Whether the source's name is the object's own, and so takes kustomize's prefixes.
+    pub fn names_itself(&self) -> bool {
+        self.name_field.first().and_then(|step| step.as_key()) == Some("metadata")
+    }
+
+    /// Whether the object tells anything about the content.
+    pub fn shows_content(&self) -> bool {
+        let describes = |rule: &ProducerRule| {
+            rule.data.is_some() || rule.inputs.is_some() || rule.templates.is_some()
+        };
+        self.object.protection() != Some(Protection::Ignored)
+            && self.producer.is_none_or(|(rule, _)| describes(rule))
+    }
+
+    /// Where a stand-in has templates.
+    pub fn templates(&self) -> Vec<Path<'a>> {
+        let mut paths = Vec::new();
+        // With `each`, the paths do not start at the object.
+        if let Some((ProducerRule { templates: Some(pattern), each: None, .. }, start)) =
+            self.producer
+        {
+            pattern.walk(&mut Trail::new(start), &mut |trail| paths.push(trail.path()));
+        }
+        paths
+    }
+
+    /// Read on first use, since many sources have no consumer.
+    pub fn payload(&self) -> &Payload {
+        self.payload.get_or_init(|| {
+            let Some((rule, start)) = self.producer else { return Payload::of(self.object) };
+            let defaults = rule.defaults.iter().flat_map(|default| {
+                let values = default.path.values(start).into_iter();
+                values.filter(|value| value.text() == Some(&default.value)).filter_map(Value::span)
+            });
+            let defaults: HashSet<_> = defaults.collect();
+            let counts = |value: Value| value.span().is_none_or(|span| !defaults.contains(&span));
+            let found = |path: &'a Option<Pattern>| {
+                Vec::from_iter(
+                    path.iter().flat_map(|path| path.values(start)).filter(|&it| counts(it)),
+                )
+            };
+            let mut entries = Vec::new();
+            for data in found(&rule.data) {
+                entries.extend(data.entries().iter().map(|entry| (entry.key, entry.value)));
+                let key_of = |element: Value<'a>| element.get(rule.key_field.as_ref()?).text();
+                entries.extend(
+                    data.elements().filter_map(|element| Some((key_of(element)?, element))),
+                );
+            }
+            Payload::of_stand_in(
+                entries,
+                rule.plaintext,
+                &found(&rule.inputs),
+                &found(&rule.templates),
+                &counts,
+            )
+        })
+    }
 }
 
 impl<'a> Source<'a> {
@@ -55,6 +125,7 @@ impl<'a> Source<'a> {
                 name,
                 affixes,
                 providers: vec![provider],
+                superseded: 0,
                 distinct: OnceLock::new(),
                 keys: OnceLock::new(),
             });
@@ -87,53 +158,7 @@ impl<'a> Source<'a> {
         }
         sources
     }
-}
 
-impl<'a> Provider<'a> {
-    pub fn is_stand_in(&self) -> bool {
-        self.producer.is_some()
-    }
-
-    /// Whether the source's name is the object's own, and so takes kustomize's prefixes.
-    pub fn names_itself(&self) -> bool {
-        self.name_field.first().and_then(|step| step.as_key()) == Some("metadata")
-    }
-
-    /// Whether the object tells anything about the content.
-    pub fn shows_content(&self) -> bool {
-        let describes = |rule: &ProducerRule| {
-            rule.data.is_some() || rule.inputs.is_some() || rule.templates.is_some()
-        };
-        self.object.protection() != Some(Protection::Ignored)
-            && self.producer.is_none_or(|(rule, _)| describes(rule))
-    }
-
-    /// Read on first use, since many sources have no consumer.
-    pub fn payload(&self) -> &Payload {
-        self.payload.get_or_init(|| {
-            let Some((rule, start)) = self.producer else { return Payload::of(self.object) };
-            let found = |path: &'a Option<Pattern>| {
-                path.iter().flat_map(|path| path.values(start)).collect::<Vec<_>>()
-            };
-            let mut entries = Vec::new();
-            for data in found(&rule.data) {
-                entries.extend(data.entries().iter().map(|entry| (entry.key, entry.value)));
-                let key_of = |element: Value<'a>| element.get(rule.key_field.as_ref()?).text();
-                entries.extend(
-                    data.elements().filter_map(|element| Some((key_of(element)?, element))),
-                );
-            }
-            Payload::of_stand_in(
-                entries,
-                rule.plaintext,
-                &found(&rule.inputs),
-                &found(&rule.templates),
-            )
-        })
-    }
-}
-
-impl<'a> Source<'a> {
     pub fn identity(&self) -> Identity<&'a str> {
         Identity::named(self.kind.as_str(), self.namespace, self.name)
     }
@@ -143,8 +168,56 @@ impl<'a> Source<'a> {
         self.providers.iter().map(|provider| provider.object)
     }
 
+    /// Of the copies of one object in a plain stream, kubectl leaves the last. Helm's hooks come and
+    /// go, so any other copy outranks them.
+    pub(super) fn supersede_repeats(&mut self) {
+        if self.providers.len() == 1 {
+            return;
+        }
+        self.providers.sort_by_cached_key(|Provider { object, index, .. }| {
+            (deployers::is_hook(object), helm::is_install_only(object), Reverse(*index))
+        });
+        let mut best = HashMap::default();
+        let is_superseded = |it: &mut Provider<'a>| {
+            *best.entry(it.object.identity()).or_insert(it.index) != it.index
+        };
+        let superseded = Vec::from_iter(self.providers.extract_if(.., is_superseded));
+        self.superseded = superseded.len();
+        self.providers.extend(superseded);
+    }
+
+    /// The providers that no other copy supersedes.
+    pub fn in_effect(&self) -> impl Iterator<Item = &Provider<'a>> {
+        self.providers.iter().take(self.providers.len() - self.superseded)
+    }
+
+    /// The annotations that the source will have, by each provider.
+    pub fn annotations(&self) -> impl Iterator<Item = Value<'a>> {
+        self.in_effect().map(|provider| {
+            let stated = provider
+                .producer
+                .and_then(|(rule, start)| rule.annotations.as_ref()?.values(start).pop());
+            stated.unwrap_or(provider.object.annotations())
+        })
+    }
+
+    /// Whether the objects that have its name differ in content, superseded ones too.
+    pub fn has_differing_copies(&self) -> bool {
+        let mut contents = self
+            .providers
+            .iter()
+            .filter(|it| it.shows_content())
+            .map(|it| it.payload().content(&[]));
+        contents.next().is_some_and(|first| contents.any(|other| other != first))
+    }
+
+    /// Whether the source will have `key`, or may.
+    pub fn may_have(&self, key: &str) -> bool {
+        self.payloads().any(|payload| payload.may_have(key))
+    }
+
     pub fn shows_content(&self) -> bool {
-        self.providers.iter().any(Provider::shows_content)
+        self.in_effect().any(Provider::shows_content)
     }
 
     /// The distinct payloads that count.
@@ -155,7 +228,7 @@ impl<'a> Source<'a> {
                 let provider = &self.providers[index];
                 provider.shows_content() && seen.insert(provider.payload().content(&[]))
             };
-            (0..self.providers.len()).filter(is_new).collect()
+            (0..self.in_effect().count()).filter(is_new).collect()
         });
         distinct.iter().map(|&index| self.providers[index].payload())
     }

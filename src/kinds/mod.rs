@@ -4,6 +4,7 @@
 mod data;
 mod form;
 mod kapp_rules;
+mod mounts;
 mod needs;
 mod pod_rule;
 mod recognise;
@@ -19,6 +20,7 @@ mod unknown_pods;
 mod workload;
 
 pub use kapp_rules::TemplateRule;
+pub use mounts::{Mounts, Sight};
 pub use needs::SERVICE;
 pub use reference::{Authority, Reference, respell};
 pub use rule::{ProducerRule, Rollout, Rule};

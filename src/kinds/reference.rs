@@ -25,6 +25,8 @@ pub enum Authority<'a> {
     DependsOn(usize),
     /// `krm-annotate.dev/ignore-sources`.
     IgnoreSources,
+    /// This pattern in one of Reloader's `reload` lists.
+    Reloader(&'a str),
 }
 
 /// One mention of a source.
@@ -47,10 +49,8 @@ pub struct Reference<'a> {
     /// Whether pods read the source.
     pub restarts: bool,
     /// The controller watches the source, and reloads or restarts the pods by itself.
-    #[expect(dead_code, reason = "the graph is yet to act on it")]
     pub watched: bool,
     /// Pods get it as an environment variable, which nothing reloads.
-    #[expect(dead_code, reason = "the graph is yet to act on it")]
     pub variable: bool,
     pub authority: Authority<'a>,
 }
@@ -187,6 +187,30 @@ impl<'a> Reference<'a> {
         })
     }
 
+    /// A member of a list of whole sources in an annotation.
+    pub fn listed(
+        kind: SourceKind,
+        name: &'a str,
+        field: Path<'a>,
+        authority: Authority<'a>,
+    ) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            namespace: None,
+            any_namespace: false,
+            keys: Vec::new(),
+            field,
+            element_names: Vec::new(),
+            spelling: None,
+            optional: !matches!(authority, Authority::DependsOn(_)),
+            restarts: !matches!(authority, Authority::IgnoreSources),
+            watched: false,
+            variable: false,
+            authority,
+        }
+    }
+
     /// Reads `depends-on` and `ignore-sources`, which hold lists like `ConfigMap/a, Secret/b`.
     fn read_lists(object: &'a Object, to: &mut Vec<Self>) -> Result<(), Diagnostic> {
         for key in [keys::DEPENDS_ON, keys::IGNORE_SOURCES] {
@@ -205,26 +229,12 @@ impl<'a> Reference<'a> {
                 })?;
                 // `name` is a slice of `text`.
                 let start = name.as_ptr().addr() - text.as_ptr().addr();
-                let depends = key == keys::DEPENDS_ON;
-                to.push(Self {
-                    kind,
-                    name: name.into(),
-                    namespace: None,
-                    any_namespace: false,
-                    keys: Vec::new(),
-                    field: annotation_path(key),
-                    element_names: Vec::new(),
-                    spelling: Some((text, start..start + name.len())),
-                    optional: !depends,
-                    restarts: depends,
-                    watched: false,
-                    variable: false,
-                    authority: if depends {
-                        Authority::DependsOn(position)
-                    } else {
-                        Authority::IgnoreSources
-                    },
-                });
+                let authority = match key {
+                    keys::DEPENDS_ON => Authority::DependsOn(position),
+                    _ => Authority::IgnoreSources,
+                };
+                let listed = Self::listed(kind, name, annotation_path(key), authority);
+                to.push(Self { spelling: Some((text, start..start + name.len())), ..listed });
             }
         }
         Ok(())

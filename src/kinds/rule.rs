@@ -120,10 +120,10 @@ impl Rollout {
     /// Why kinds that roll out this way get no checksum.
     pub fn reason_for_no_checksum(self) -> Option<&'static str> {
         match self {
-            Self::Rolls | Self::NewPods | Self::InPlace => None,
+            Self::Rolls | Self::NewPods | Self::InPlace | Self::Reloads => None,
             Self::Immutable => Some("its pod template is immutable"),
             Self::KillsJobs => Some("a change would kill its running Jobs"),
-            Self::Reloads => Some("it reloads its configuration by itself"),
+
             Self::RunsOnce => Some("it runs once"),
             Self::RunsNothing => Some("it runs no pods"),
         }
@@ -184,4 +184,16 @@ pub struct ProducerRule {
     pub inputs: Option<Pattern>,
     /// Templates, through which any key can reach any other. They are taken for plaintext.
     pub templates: Option<Pattern>,
+    /// For each path, the value that the schema gives it. Spelling that out changes no checksum.
+    #[serde(default)]
+    pub defaults: Vec<SchemaDefault>,
+    /// The Secret's annotations, where they are not the object's own.
+    pub annotations: Option<Pattern>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SchemaDefault {
+    pub path: Pattern,
+    pub value: String,
 }

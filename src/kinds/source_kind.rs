@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::krm::Object;
+use crate::tools::reloader::{self, ReloaderKeys};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub enum SourceKind {
@@ -27,6 +28,13 @@ impl SourceKind {
         match self {
             Self::ConfigMap => "ConfigMap",
             Self::Secret => "Secret",
+        }
+    }
+
+    pub fn reloader_keys(self) -> &'static ReloaderKeys {
+        match self {
+            Self::ConfigMap => &reloader::CONFIG_MAPS,
+            Self::Secret => &reloader::SECRETS,
         }
     }
 

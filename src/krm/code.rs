@@ -96,6 +96,7 @@ codes! {
         PodsWithoutRule,
         FileSkipped,
         SlowDigests,
+        SourceRenamed,
     }
     Info {
         DefaultsRun,

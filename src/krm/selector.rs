@@ -1,7 +1,5 @@
 //! Choosing objects.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -9,21 +7,34 @@ use super::labels::LabelSelector;
 use super::{Identity, Object, names};
 use crate::decode::{Glob, OrString};
 
-/// Matches the objects that meet every condition it states.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Selector {
-    /// The API group. The core group is `""` or `core`.
-    group: Option<Glob>,
-    kind: Option<Glob>,
-    /// A name, which also matches with a hash suffix behind it. `*` is any text.
-    name: Option<Glob>,
-    namespace: Option<Glob>,
-    /// As for `kubectl -l`, or with `matchLabels` and `matchExpressions`.
-    label_selector: Option<OrString<LabelSelector>>,
-    /// Annotations that must be there, with these values.
-    #[serde(default)]
-    annotations: BTreeMap<String, Glob>,
+/// Declares a struct with a selector's fields and these. Serde's own `flatten` would stop refusing
+/// unknown fields.
+macro_rules! selector_with {
+    ($(#[$about:meta])* $visibility:vis struct $name:ident { $($fields:tt)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields, rename_all = "camelCase")]
+        $visibility struct $name {
+            /// The API group. The core group is `""` or `core`.
+            pub group: Option<crate::decode::Glob>,
+            pub kind: Option<crate::decode::Glob>,
+            /// A name, which also matches with a hash suffix behind it. `*` is any text.
+            pub name: Option<crate::decode::Glob>,
+            pub namespace: Option<crate::decode::Glob>,
+            /// As for `kubectl -l`, or with `matchLabels` and `matchExpressions`.
+            pub label_selector: Option<crate::decode::OrString<crate::krm::LabelSelector>>,
+            /// Annotations that must be there, with these values.
+            #[serde(default)]
+            pub annotations: std::collections::BTreeMap<String, crate::decode::Glob>,
+            $($fields)*
+        }
+    };
+}
+pub(crate) use selector_with;
+
+selector_with! {
+    /// Matches the objects that meet every condition it states.
+    pub struct Selector {}
 }
 
 impl Selector {

@@ -10,4 +10,5 @@ pub mod kpt;
 pub mod kustomization;
 pub mod kustomize;
 mod mark;
+pub mod reloader;
 pub mod templates;

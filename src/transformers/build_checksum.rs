@@ -145,7 +145,7 @@ fn add_entry(key: &str, value: Value, fields: &mut Fields) {
     if key == "annotations" && value.is_mapping() {
         add_annotations(value, fields);
     } else if !value.is_null() {
-        canonical_with(value, fields.push("k").push(key), add_entry);
+        canonical_with(value, fields.push("k").push(key), &add_entry);
     }
 }
 

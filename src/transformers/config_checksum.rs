@@ -4,16 +4,19 @@ use super::draft::Edits;
 use super::transformer::settings;
 use super::{Context, Draft, Outcome, Transformer, unknown_pods};
 use crate::graph::digest::SecretDigests;
-use crate::graph::{Consumer, Consumers, Recipe, Use};
+use crate::graph::{Consumer, Consumers, IgnoredSource, Recipe, Use};
 use crate::kinds::{Pod, Reference, Workload, respell};
-use crate::krm::{Code, Diagnostic, Selector, keys, names};
+use crate::krm::{Code, Diagnostic, keys, names};
 use crate::parallel;
+
+/// How many words of a name are tried as its prefix, and as its suffix.
+const MAX_AFFIX_WORDS: usize = 3;
 
 settings! {
     pub struct ConfigChecksum {
-        /// Sources whose changes roll no pod.
+        /// Sources, or some of their keys, whose changes roll no pod.
         #[serde(default)]
-        pub ignore_sources: Vec<Selector>,
+        pub ignore_sources: Vec<IgnoredSource>,
     }
 }
 
@@ -34,12 +37,13 @@ impl Transformer for ConfigChecksum {
         let graph = context.graph()?;
         let consumers = Consumers::new(context, &graph);
         let (secrets, is_narrowed) = (context.secrets, context.build.is_narrowed());
-        let ready = context.map_selected(self.selection(), |draft| {
+        let ready = context.map_selected(self.selection(), |mut draft| {
             let workload = context.table.workload(draft.object);
             if workload.pods.is_empty() || workload.rollout.reason_for_no_checksum().is_some() {
                 return Ok(None);
             }
             let consumer = consumers.read_known(draft.object, workload)?;
+            draft.diagnostics.extend(lost_in_renames(&consumer, &consumers, context));
             Ok(Some(Ready::new(draft, consumer, is_narrowed)))
         })?;
         // The slow digests of Secrets are shared out among the cores in between.
@@ -108,4 +112,33 @@ fn follow_renames(consumer: &Consumer, draft: &mut Draft) {
     for (field, text) in respell(&renames.collect::<Vec<_>>()) {
         draft.set(field, text);
     }
+}
+
+/// After `kustomize build`, nothing tells which name a source had, and so a list cannot follow it.
+/// A source with the prefix and suffix of the workload is too weak a reason for an edit.
+fn lost_in_renames(
+    consumer: &Consumer,
+    consumers: &Consumers,
+    context: &Context,
+) -> Vec<Diagnostic> {
+    let (object, namespace) = (consumer.object, context.table.namespace_of(consumer.object));
+    let own = object.name();
+    let note = |Use { reference: Reference { kind, name, field, .. }, .. }: &Use| {
+        let prefixes =
+            own.match_indices('-').take(MAX_AFFIX_WORDS).map(|(at, _)| &own[..=at]).chain([""]);
+        let suffixes =
+            || own.rmatch_indices('-').take(MAX_AFFIX_WORDS).map(|(at, _)| &own[at..]).chain([""]);
+        let mut names = prefixes
+            .flat_map(|prefix| suffixes().map(move |suffix| [prefix, name, suffix].concat()));
+        let renamed = names.find_map(|name| {
+            consumers.sorted.matching(*kind, namespace, &name.replace('.', "\\.")).pop()
+        })?;
+        let cause = format_args!("{kind} {name} is not in the input, but {renamed} is");
+        let fix =
+            "if kustomize renamed it, write the new name or run krm-annotate as a transformer";
+        Some(Diagnostic::new(Code::SourceRenamed, cause, fix).about(object, field))
+    };
+    let lost =
+        consumer.uses.iter().filter(|used| used.is_unresolved() && used.reference.is_in_our_list());
+    lost.filter_map(note).collect()
 }

@@ -17,7 +17,7 @@ pub fn notes<'a>(
             return Ok(Vec::new());
         }
         let mut uses = consumers.read(draft.object, Workload::default())?.uses;
-        uses.retain(|Use { reference, resolution, exclusion }| {
+        uses.retain(|Use { reference, resolution, exclusion, .. }| {
             reference.restarts
                 && resolution.source().is_some()
                 && matches!(exclusion, None | Some(Exclusion::Recognised))

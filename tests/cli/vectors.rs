@@ -23,3 +23,19 @@ fn digests_equal_those_computed_from_the_docs() {
         assert_eq!(names, expected[mode]["names"], "{mode}");
     }
 }
+
+#[test]
+fn checksums_of_a_part_of_a_source_equal_those_computed_from_the_docs() {
+    let arguments = [
+        "secretKey.env=KEY",
+        "configChecksum.ignoreSources.name=files",
+        "configChecksum.ignoreSources.keys=non*",
+    ];
+    let input = read(repository("tests/vectors/partial.yaml"));
+    let output = execute(command(BINARY).args(arguments).env("KEY", "vector key"), input).quiet();
+    let expected: Value =
+        serde_json::from_str(&read(repository("tests/vectors/partial.json"))).unwrap();
+    for (name, value) in expected.as_object().unwrap() {
+        assert_eq!(checksum(&output, name).as_deref(), value.as_str(), "{name}");
+    }
+}

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
+use super::canonical::canonical_where;
 use super::fields::sha256;
-use super::{Digest, Fields, canonical};
+use super::{Digest, Fields};
 use crate::kinds::SourceKind;
 use crate::krm::{Code, Diagnostic, Object, Protection};
 use crate::yaml::{Path, Value};
@@ -99,16 +100,17 @@ impl Payload {
     }
 
     /// The payload of the Secret that a controller makes from these `entries`, `inputs` and
-    /// `templates`.
+    /// `templates`, in which only some values `count`.
     pub fn of_stand_in(
         entries: Vec<(&str, Value)>,
         has_plaintext: bool,
         inputs: &[Value],
         templates: &[Value],
+        count: &dyn Fn(Value) -> bool,
     ) -> Self {
         let hash = |values: &[Value]| {
             let mut fields = Fields::default();
-            values.iter().for_each(|value| canonical(*value, &mut fields));
+            values.iter().for_each(|value| canonical_where(*value, &mut fields, count));
             fields.hash()
         };
         let entries = entries.into_iter().map(|(key, value)| {

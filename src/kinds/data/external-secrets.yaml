@@ -3,8 +3,8 @@
 - group: external-secrets.io
   kind: ExternalSecret
   rollout: runsNothing
-  configMaps: ["spec.target.template.templateFrom[].configMap.name"]
-  secrets: ["spec.target.template.templateFrom[].secret.name"]
+  contains:
+    externalSecretTemplate: [spec.target.template]
   produces:
     name: "{spec.target,metadata}.name"
     unless: [spec.target.manifest, spec.target.creationPolicy=None]
@@ -12,6 +12,20 @@
     keyField: secretKey
     inputs: spec.{dataFrom,secretStoreRef}
     templates: spec.target.template.{data,templateFrom,mergePolicy}
+    annotations: spec.target.template.metadata.annotations
+    defaults:
+    - {path: "spec.{data[].remoteRef,dataFrom[].{extract,find}}.conversionStrategy", value: Default}
+    - {path: "spec.{data[].remoteRef,dataFrom[].{extract,find}}.decodingStrategy", value: None}
+    - {path: "spec.{data[].remoteRef,dataFrom[].{extract,find}}.nullBytePolicy", value: Ignore}
+    - {path: "spec.{data[].remoteRef,dataFrom[].extract}.metadataPolicy", value: None}
+    - {path: "spec.{data,dataFrom}[].sourceRef.generatorRef.apiVersion", value: generators.external-secrets.io/v1alpha1}
+    - {path: "spec.dataFrom[].rewrite[].merge.conflictPolicy", value: Error}
+    - {path: "spec.dataFrom[].rewrite[].merge.into", value: ""}
+    - {path: "spec.dataFrom[].rewrite[].merge.priorityPolicy", value: Strict}
+    - {path: "spec.dataFrom[].rewrite[].merge.strategy", value: Extract}
+    - {path: spec.target.template.mergePolicy, value: Replace}
+    - {path: "spec.target.template.templateFrom[].target", value: Data}
+    - {path: "spec.target.template.templateFrom[].{configMap,secret}.items[].templateAs", value: Values}
   fixedName:
   - when: spec.target.creationPolicy=Merge
     cause: it is merged into a Secret that must exist under this name

@@ -8,6 +8,7 @@
     repeatedName: spec.template.metadata.name
     data: spec.encryptedData
     templates: spec.template.data
+    annotations: spec.template.metadata.annotations
   fixedName:
   # The controller reads the scope from the SealedSecret itself, and never from its template.
   - unless: 'metadata.annotations["sealedsecrets.bitnami.com/{namespace,cluster}-wide"]=true'

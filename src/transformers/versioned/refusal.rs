@@ -170,7 +170,7 @@ fn own_reason(Chosen { source, uses, .. }: &Chosen, table: &Table) -> Option<Str
     {
         return Some(reason);
     }
-    if source.payloads().count() > 1 {
+    if source.has_differing_copies() {
         return Some("several objects have this name but differ in content; keep one".to_owned());
     }
     if let Some(Referrer { object, reference, .. }) = &uses.doubtful {

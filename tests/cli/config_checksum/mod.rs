@@ -1,5 +1,7 @@
 //! `configChecksum`: what moves it, and who gets it.
 
+mod consumption;
+mod reloader;
 mod resolution;
 mod secrets;
 

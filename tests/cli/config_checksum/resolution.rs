@@ -36,18 +36,6 @@ fn namespaces_match_when_equal_or_unstated() {
 }
 
 #[test]
-fn repeats_of_one_identity_all_count_in_any_order() {
-    let (one, two) =
-        (source("ConfigMap", "a", "data: {k: one}"), source("ConfigMap", "a", "data: {k: two}"));
-    let with = |sources: &[&String]| {
-        checksum_of(&sources.iter().map(|text| text.as_str()).collect::<String>(), ENV_FROM)
-    };
-    assert_eq!(with(&[&one, &two]), with(&[&two, &one]));
-    assert_eq!(with(&[&one, &one]), with(&[&one]));
-    assert!(![with(&[&one]), with(&[&two])].contains(&with(&[&one, &two])));
-}
-
-#[test]
 fn old_names_are_resolved_as_kustomize_will() {
     let output = run(
         &["configChecksum=true"],

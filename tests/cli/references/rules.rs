@@ -132,7 +132,7 @@ fn checksum_at(output: &str, pointer: &str) -> Option<Value> {
 #[test]
 fn a_pod_template_gets_a_checksum_unless_it_must_not() {
     let input = input("{worker: {spec: {containers: [{envFrom: [{secretRef: {name: db}}]}]}}}");
-    for (rollout, is_wanted) in [("rolls", true), ("immutable", false), ("reloads", false)] {
+    for (rollout, is_wanted) in [("rolls", true), ("immutable", false), ("reloads", true)] {
         let rule = format!("podTemplates: [spec.worker], rollout: {rollout}");
         let output = settled(&config("configChecksum", &rule), &input);
         assert_eq!(checksum_at(&output, "/spec/worker").is_some(), is_wanted, "{rollout}");
