@@ -24,8 +24,6 @@ enum Test {
     AtLeast(Operand),
     /// `A in B`: each of its values is one of B's, under the same key.
     Within(Operand),
-    /// `A repeats`: it has some value twice.
-    Repeats,
     /// `A is latest`: an image with that tag, or with neither tag nor digest.
     IsLatest,
 }
@@ -65,7 +63,6 @@ impl TryFrom<String> for Check {
             Some(["<", other]) => Test::Below(operand(other)?),
             Some([">=", other]) => Test::AtLeast(operand(other)?),
             Some(["in", other]) => Test::Within(operand(other)?),
-            Some(["repeats"]) => Test::Repeats,
             Some(["is", "latest"]) => Test::IsLatest,
             _ => return Err(format!("{text:?} is not a check")),
         };
@@ -117,7 +114,6 @@ impl Check {
                 any_pair(other, &|a, b| amounts(a, b).is_some_and(|(a, b)| a >= b))
             }
             Test::Within(other) => texts(&ours).is_subset(&texts(&values_of(other))),
-            Test::Repeats => texts(&ours).len() < ours.len(),
             Test::IsLatest => ours.iter().any(|(_, image)| is_latest(*image)),
         }
     }

@@ -1,20 +1,11 @@
 //! The walk that finds where the stored object changes.
 
-use std::ops::Range;
-
-use foldhash::HashMap;
-
 use super::field::{Field, Pairing};
-use super::schema::Schema;
 use super::stored::Stage;
 use super::value::Stored;
 use super::way::Ways;
 use crate::decode::Pattern;
 use crate::yaml::{Path, Value};
-
-/// Aliases can repeat a value many thousands of times. A pair of values with more fields than
-/// this is compared once, and is one difference wherever it comes up again.
-const LARGE: usize = 128;
 
 /// One field that differs.
 #[derive(Clone)]
@@ -44,9 +35,6 @@ pub(super) fn ways_that_change<'a>(field: &Field<'a>, except: Option<&'a Pattern
     Walk { except, ..Walk::default() }.compare(field, Ways::APPLY)
 }
 
-/// Two written values, and all else that comparing them depends on.
-type Pair = ([Option<Range<usize>>; 2], *const Schema, [Ways; 2]);
-
 #[derive(Default)]
 struct Walk<'a> {
     except: Option<&'a Pattern>,
@@ -54,14 +42,11 @@ struct Walk<'a> {
     path: Path<'a>,
     /// `None` if it only matters whether there are any.
     found: Option<Vec<FieldDifference<'a>>>,
-    visits: usize,
-    large_pairs: HashMap<Pair, Ways>,
 }
 
 impl<'a> Walk<'a> {
     /// Returns those of `ways` in which something differs.
     fn compare(&mut self, field: &Field<'a>, ways: Ways) -> Ways {
-        self.visits += 1;
         if field.is_untouched() || self.except.is_some_and(|except| except.matches(&self.path)) {
             return Ways::NONE;
         }
@@ -75,24 +60,8 @@ impl<'a> Walk<'a> {
                 here |= Ways::of(way);
             }
         }
-        self.report(field, here, false) | self.compare_once(field, inside)
-    }
-
-    fn compare_once(&mut self, field: &Field<'a>, ways: Ways) -> Ways {
-        if ways.is_empty() {
-            return ways;
-        }
-        let spans = [field.old.span(), field.new.span()];
-        let pair = (spans, std::ptr::from_ref(field.schema), [ways, field.merged_in]);
-        if let Some(&differing) = self.large_pairs.get(&pair) {
-            return self.report(field, differing, false);
-        }
-        let visits = self.visits;
-        let differing = self.compare_inside(field, ways);
-        if self.visits - visits > LARGE {
-            self.large_pairs.insert(pair, differing);
-        }
-        differing
+        let here = self.report(field, here, false);
+        if inside.is_empty() { here } else { here | self.compare_inside(field, inside) }
     }
 
     fn compare_inside(&mut self, field: &Field<'a>, ways: Ways) -> Ways {
@@ -101,7 +70,6 @@ impl<'a> Walk<'a> {
         }
         let elements = field.elements();
         if elements.pairing == Pairing::Unknown {
-            self.visits += elements.fields.len();
             return self.report(field, ways, false);
         }
         let differing = self.compare_each(elements.fields.into_iter(), ways);

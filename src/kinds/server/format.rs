@@ -6,7 +6,6 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::check::{Check, Operand};
-use super::way::Way;
 use crate::decode::Pattern;
 
 /// What the server does with some kinds, or with a shape that kinds share. It adds to the other
@@ -28,6 +27,8 @@ pub(super) struct Facts {
     pub derived: Vec<Derived>,
     /// Lists that apply merges element by element, each with the field that tells elements apart.
     pub merge_keys: ByPath<String>,
+    /// Lists in which server-side apply alone refuses two elements that agree in these fields.
+    pub server_side_keys: ByPath<Vec<String>>,
     /// Mappings in which client-side apply clears the keys that the manifest does not have.
     pub retains_keys: Vec<Pattern>,
     /// Where a controller compares the stored text, so that `1Gi` is not `1073741824`.
@@ -111,8 +112,6 @@ pub(super) struct Clause {
     pub content: bool,
     pub when: Vec<Check>,
     pub unless: Vec<Check>,
-    /// It applies to this kind of apply alone.
-    pub only: Option<Way>,
     /// The reason, which follows the name of the field `at`. Without it, the changed field is
     /// said to be immutable.
     pub says: Option<String>,

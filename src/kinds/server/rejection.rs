@@ -6,7 +6,7 @@ use super::format::Clause;
 use super::stored::Stage;
 use super::way::{Way, Ways};
 use crate::decode::Pattern;
-use crate::yaml::Step;
+use crate::yaml::{Step, Value};
 
 const IMMUTABLE: &str = "is immutable";
 
@@ -29,6 +29,11 @@ pub(super) fn find(field: &Field, has_new_content: &dyn Fn() -> bool, found: &mu
             try_rule(rule, field, ways - rule.ways(field, Stage::Before), found);
         }
     }
+    let keys = field.schema.server_side_keys;
+    if !keys.is_empty() && has_repeats(field.new, keys) && !has_repeats(field.old, keys) {
+        let (reason, ways) = ("has an entry twice", Ways::of(Way::ServerSide));
+        found.push(Rejection { label: field.label(), reason, ways });
+    }
     let exists = field.old.exists() || field.new.exists();
     if exists && field.schema.has_rules_inside && !field.is_untouched() {
         // A key that neither manifest has can still hold a default that is in the way.
@@ -41,11 +46,16 @@ pub(super) fn find(field: &Field, has_new_content: &dyn Fn() -> bool, found: &mu
     }
 }
 
+fn has_repeats(list: Value, keys: &[String]) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    let id = |element| Vec::from_iter(keys.iter().map(|key| Value::get(element, key).text()));
+    !list.elements().all(|element| seen.insert(id(element)))
+}
+
 impl Clause {
     /// The kinds of apply under which its checks pass.
     pub(super) fn ways(&'static self, field: &Field, stage: fn(Way) -> Stage) -> Ways {
-        let ways = self.only.map_or(Ways::APPLY, Ways::of);
-        ways.filter(|way| field.passes(&self.when, &self.unless, stage(way)))
+        Ways::APPLY.filter(|way| field.passes(&self.when, &self.unless, stage(way)))
     }
 }
 

@@ -51,6 +51,7 @@ pub(super) struct Schema {
     pub default: Option<&'static Json>,
     pub derived: Vec<&'static Derived>,
     pub merge_key: Option<&'static str>,
+    pub server_side_keys: &'static [String],
     pub retains_keys: bool,
     pub is_compared_as_text: bool,
     pub replaces_pods: Vec<&'static Pattern>,
@@ -58,7 +59,7 @@ pub(super) struct Schema {
     pub refuses: Vec<&'static Clause>,
     pub invalid: Vec<&'static Clause>,
     pub holds: Vec<&'static Clause>,
-    /// Whether a field inside has rules under `refuses` or `invalid`.
+    /// Whether a field inside has anything that the server may refuse.
     pub has_rules_inside: bool,
 }
 
@@ -116,7 +117,8 @@ impl Schema {
     }
 
     fn has_rules(&self) -> bool {
-        self.has_rules_inside || !self.refuses.is_empty() || !self.invalid.is_empty()
+        self.has_rules_inside
+            || self.refuses.len() + self.invalid.len() + self.server_side_keys.len() > 0
     }
 
     fn add_shape(&mut self, name: &str, is_built_in: bool) {
@@ -156,6 +158,9 @@ impl Schema {
         }
         for (at, key) in &facts.merge_keys.0 {
             self.mark(at, |field| field.merge_key = Some(key));
+        }
+        for (at, keys) in &facts.server_side_keys.0 {
+            self.mark(at, |field| field.server_side_keys = keys);
         }
         for at in &facts.retains_keys {
             self.mark(at, |field| field.retains_keys = true);

@@ -65,6 +65,7 @@
   - "spec: { += strategy: {type: Recreate},"
   - "spec: { += strategy: {type: Recreate, rollingUpdate: null},"
   - "{name: B} => {name: B}, {name: A, value: b}"
+  - "name: http} => name: http}, {containerPort: 80, name: web}"
   rolls refused:
   - "'app:1' => 'app:2' && spec: { += strategy: {type: Recreate},"
   - "serviceAccountName: app, += imagePullSecrets: [{name: a}, {name: a}],"

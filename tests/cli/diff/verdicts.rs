@@ -285,18 +285,3 @@ fn a_rule_makes_fields_of_any_kind_immutable() {
     assert_eq!(refused(("size: 1", "size: 2")), json!(["spec.parts[boot].size is immutable"]));
     assert_eq!(refused(("parts: [", "parts: [{name: swap, size: 2}, ")), Value::Null);
 }
-
-#[test]
-fn a_large_value_behind_many_aliases_is_described_once() {
-    let variables: String =
-        (0..200).map(|index| format!("{{name: V{index}, value: a}}, ")).collect();
-    let copies: String =
-        (0..200).map(|index| format!("{{name: c{index}, image: app, env: *env}}, ")).collect();
-    let spec = format!(
-        "template: {{spec: {{containers: [{{name: app, image: app, env: &env [{variables}]}}, {copies}]}}}}"
-    );
-    let old = manifests("apps/v1 Deployment", &spec);
-    let found = findings(&old, &with(&old, &[("V7, value: a", "V7, value: b")]));
-    assert_eq!(found[0].matches("env[V7].value changed").count(), 1, "{found:?}");
-    assert!(found[0].contains("containers[c0].env changed"), "{found:?}");
-}

@@ -50,15 +50,15 @@
     "{containers,initContainers,volumes,imagePullSecrets,schedulingGates,resourceClaims}": name
     hostAliases: ip
     topologySpreadConstraints: topologyKey
+  serverSideKeys:
+    imagePullSecrets: [name]
+    hostAliases: [ip]
   retainsKeys: ["volumes[]"]
   invalid:
-  - when: ["new({containers,initContainers}[].volumeMounts[].name)"]
-    unless:
+  - unless:
     - new({containers,initContainers}[].volumeMounts[].name) in new(volumes[].name)
     - new(../../volumeClaimTemplates)
     says: has a mount of a volume that it does not have
-  - {when: ["new(imagePullSecrets[].name) repeats"], only: serverSide, says: names a pull secret twice}
-  - {when: ["new(hostAliases[].ip) repeats"], only: serverSide, says: has two hostAliases for one address}
 
 - shape: container
   contains:
@@ -81,8 +81,9 @@
     ports: containerPort
     volumeDevices: devicePath
     volumeMounts: mountPath
-  invalid:
-  - {when: ["new(env[].name) repeats"], only: serverSide, says: sets a variable twice}
+  serverSideKeys:
+    env: [name]
+    ports: [containerPort, protocol]
 
 - shape: resources
   types:
