@@ -10,6 +10,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod argocd;
 mod cluster;
 mod config_checksum;
 mod container;

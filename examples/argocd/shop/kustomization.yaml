@@ -1,0 +1,4 @@
+resources:
+- shop.yaml
+transformers:
+- annotate.yaml
