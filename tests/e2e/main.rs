@@ -17,6 +17,7 @@ mod container;
 mod diff;
 mod docs;
 mod examples;
+mod flux;
 mod helm;
 mod hosts;
 mod images;
