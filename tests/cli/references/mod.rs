@@ -2,6 +2,7 @@
 
 mod built_in;
 mod fixture;
+mod operators;
 mod projects;
 mod recognised;
 mod resolution;
