@@ -271,3 +271,18 @@ fn a_random_secret_moves_the_checksum_until_it_is_ignored() {
     let ignoring = settings_on_the_page("ignoreSources");
     assert_eq!(render(ignoring.clone()), render(ignoring));
 }
+
+#[test]
+fn an_install_only_hook_counts_once_it_is_in_depends_on() {
+    let hook = "{name: ledger-db, annotations: {helm.sh/hook: pre-install}}";
+    let charts = ["one", "two"].map(|password| chart_with_secret(hook, password));
+    let render = |parameters: Value| {
+        charts.each_ref().map(|chart| {
+            checksum(&generate(chart, ".", parameters.clone()).quiet(), "ledger").unwrap()
+        })
+    };
+    let [old, new] = render(json!({}));
+    assert_eq!(old, new);
+    let [old, new] = render(settings_on_the_page("depends-on"));
+    assert_ne!(old, new);
+}

@@ -57,9 +57,11 @@ fn both_hide_warnings_and_only_helm_3_shows_the_cause_of_a_failure() {
 
 #[test]
 fn a_source_that_is_a_hook_counts_only_under_helm_4_and_only_if_upgrades_run_it() {
-    for (helm, hook, counts) in
-        [("helm", "pre-install,pre-upgrade", true), ("helm3", "pre-install,pre-upgrade", false)]
-    {
+    for (helm, hook, counts) in [
+        ("helm", "pre-install,pre-upgrade", true),
+        ("helm", "pre-install", false),
+        ("helm3", "pre-install,pre-upgrade", false),
+    ] {
         let [old, new] = ["YQ==", "Yg=="].map(|password| {
             let chart = with_secret(&format!("{{helm.sh/hook: '{hook}'}}"), password);
             checksum(&post_rendered(&chart, helm, TEMPLATE).quiet(), "web").unwrap()

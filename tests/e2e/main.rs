@@ -18,6 +18,7 @@ mod diff;
 mod docs;
 mod examples;
 mod flux;
+mod guides;
 mod helm;
 mod hosts;
 mod images;
