@@ -1,5 +1,6 @@
 //! The benchmark's inputs, made from the public manifests and from generated objects.
 
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
@@ -40,34 +41,43 @@ impl Inputs {
     pub fn new() -> Self {
         let corpus = std::env::var_os("KRM_ANNOTATE_CORPUS")
             .expect("set KRM_ANNOTATE_CORPUS; see docs/development.md");
-        let corpus = Path::new(&corpus).join("manifests");
+        let corpus = PathBuf::from(corpus).canonicalize().unwrap();
+        let manifests = corpus.join("manifests");
         let mut real = Vec::new();
-        for file in
-            walkdir::WalkDir::new(&corpus).sort_by_file_name().into_iter().map(Result::unwrap)
-        {
-            if file
-                .path()
-                .extension()
-                .is_some_and(|extension| extension == "yaml" || extension == "yml")
-            {
-                let project = file
-                    .path()
-                    .strip_prefix(&corpus)
-                    .unwrap()
-                    .iter()
-                    .next()
-                    .unwrap()
-                    .to_string_lossy();
-                let text = std::fs::read_to_string(file.path()).unwrap();
-                let documents = serde_yaml::Deserializer::from_str(&text)
-                    .map(|document| Value::deserialize(document).unwrap());
-                let objects = documents.filter(|document| document["metadata"]["name"].is_string());
-                real.extend(objects.map(|object| (project.to_string(), object)));
-            }
+        for file in yaml_files(&manifests) {
+            let project = file.strip_prefix(&manifests).unwrap().iter().next().unwrap();
+            let project = project.to_string_lossy();
+            real.extend(objects_in(&file).into_iter().map(|object| (project.to_string(), object)));
         }
         let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
         std::fs::create_dir_all(&directory).unwrap();
         Self { directory, corpus, real }
+    }
+
+    /// Each rendered chart.
+    pub fn charts(&self) -> Vec<PathBuf> {
+        yaml_files(&self.corpus.join("charts"))
+    }
+
+    /// About `bytes` of the charts' namespaced objects. Each copy of a chart has its own namespace.
+    pub fn chart_objects(&self, bytes: usize) -> Vec<Value> {
+        let charts = Vec::from_iter(self.charts().iter().map(|chart| objects_in(chart)));
+        let (mut objects, mut written) = (Vec::new(), 0);
+        for (number, chart) in charts.iter().cycle().enumerate() {
+            let mut seen = HashSet::new();
+            for object in chart.iter().filter(|it| it["metadata"]["namespace"].is_string()) {
+                if seen.insert((&object["kind"], &object["metadata"]["name"])) {
+                    let mut object = object.clone();
+                    object["metadata"]["namespace"] = format!("chart-{number}").into();
+                    written += spell(&object, Form::Stream).len();
+                    objects.push(object);
+                }
+            }
+            if written >= bytes {
+                break;
+            }
+        }
+        objects
     }
 
     /// An endless supply of objects. Each copy of a project gets a namespace of its own.
@@ -169,6 +179,25 @@ impl Inputs {
         std::fs::write(&path, lock).unwrap();
         path
     }
+}
+
+fn yaml_files(directory: &Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(directory).sort_by_file_name().into_iter();
+    let is_yaml = |path: &PathBuf| path.extension().is_some_and(|it| it == "yaml" || it == "yml");
+    entries.map(|entry| entry.unwrap().into_path()).filter(is_yaml).collect()
+}
+
+fn objects_in(file: &Path) -> Vec<Value> {
+    let text = std::fs::read_to_string(file).unwrap();
+    let documents = serde_yaml::Deserializer::from_str(&text);
+    let values = documents.map(|document| Value::deserialize(document).unwrap());
+    values.filter(|document| document["metadata"]["name"].is_string()).collect()
+}
+
+/// Writes a file, with the directories above it.
+pub fn write(path: &Path, text: &str) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, text).unwrap();
 }
 
 fn spell(object: &Value, form: Form) -> String {

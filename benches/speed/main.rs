@@ -9,16 +9,20 @@
 )]
 
 mod inputs;
+mod interfaces;
 mod measure;
+mod shapes;
 
-use inputs::{Form, Inputs, Mix};
+use std::path::Path;
+
+use inputs::{Form, Inputs, Mix, write};
 use measure::{Job, binary, milliseconds, ratios};
 
 const MB: usize = 1_000_000;
-const TINY: usize = 2_000;
 const MIXES: [Mix; 4] = [Mix::Workloads, Mix::Crds, Mix::Secrets, Mix::Shared];
 const FORMS: [Form; 4] = [Form::ResourceList, Form::Stream, Form::Json, Form::JsonLines];
-const YQ: [&str; 2] = ["yq", r#".items[].metadata.annotations.a = "b""#];
+const YQ_ON_LIST: [&str; 2] = ["yq", r#".items[].metadata.annotations.a = "b""#];
+const YQ_ON_STREAM: [&str; 2] = ["yq", r#".metadata.annotations.a = "b""#];
 
 const SET: &str = "set.annotations.example.com/team=payments set.podTemplates=true";
 const ORIGIN: &str = "origin.repo=https://example.com/shop.git origin.ref=v1";
@@ -30,11 +34,13 @@ fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let inputs = Inputs::new();
     let tables = [
-        ("peers", peers as fn(&Inputs)),
+        ("charts", charts as fn(&Inputs)),
+        ("large", large),
         ("growth", growth),
-        ("forms", forms),
+        ("interfaces", interfaces),
         ("transformers", transformers),
-        ("reports", reports),
+        ("forms", forms),
+        ("shapes", shapes),
         ("secrets", secrets),
         ("kustomize", kustomize),
     ];
@@ -50,21 +56,33 @@ fn header(columns: &[&str]) {
     println!("| {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len() - 1));
 }
 
-/// The default transformers against yq and the floor.
-fn peers(inputs: &Inputs) {
-    header(&["Input", "ms", "yq ms", "Times yq's speed", "sha256sum ms"]);
-    // At 200 MB, yq would need some 25 GB.
-    let sizes = MIXES.into_iter().flat_map(|mix| [2 * MB, 20 * MB].map(|bytes| (mix, bytes)));
-    for (mix, bytes) in [(Mix::Secrets, TINY)].into_iter().chain(sizes) {
-        let file = inputs.file(mix, Form::ResourceList, bytes);
-        let times = milliseconds(&[
-            Job::ours("", &file),
-            Job::new(&YQ, &file),
-            Job::new(&["sha256sum"], &file),
-        ]);
-        let (ours, yq, floor) = (times[0], times[1], times[2]);
-        let label = if bytes == TINY { "Tiny, 2 KB".to_owned() } else { label(mix, bytes) };
-        println!("| {label} | {ours:.1} | {yq:.0} | {:.1} | {floor:.1} |", yq / ours);
+/// What a new user runs: no config, and a process for each chart.
+fn charts(inputs: &Inputs) {
+    let charts = inputs.charts();
+    let mut sums = [0.0; 3];
+    for chart in &charts {
+        let jobs =
+            [Job::new(&YQ_ON_STREAM, chart), Job::new(&[&binary()], chart), Job::ours("", chart)];
+        let turns = [(); 3].map(|()| jobs.each_ref().map(Job::milliseconds));
+        for (job, sum) in sums.iter_mut().enumerate() {
+            *sum += turns.iter().map(|times| times[job]).fold(f64::MAX, f64::min);
+        }
+    }
+    header(&[&format!("{} charts", charts.len()), "ms for each", "Times yq's speed"]);
+    for (name, sum) in ["yq", "No config", "With `secretKey`"].into_iter().zip(sums) {
+        println!("| {name} | {:.1} | {:.2} |", sum / charts.len() as f64, sums[0] / sum);
+    }
+}
+
+/// The default transformers against yq.
+fn large(inputs: &Inputs) {
+    header(&["Input", "ms", "yq ms", "Times yq's speed"]);
+    let [workloads, crds, secrets, _] = MIXES;
+    for (mix, bytes) in [(workloads, 2), (workloads, 20), (crds, 20), (secrets, 2)] {
+        let file = inputs.file(mix, Form::ResourceList, bytes * MB);
+        let times = milliseconds(&[Job::ours("", &file), Job::new(&YQ_ON_LIST, &file)]);
+        let (ours, yq) = (times[0], times[1]);
+        println!("| {} | {ours:.1} | {yq:.0} | {:.1} |", label(mix, bytes * MB), yq / ours);
     }
 }
 
@@ -84,11 +102,11 @@ fn growth(inputs: &Inputs) {
         "All: peak MB",
         "Bound MB",
     ]);
-    let sizes = [2 * MB, 20 * MB, 200 * MB];
     for mix in MIXES {
+        let sizes = &[2 * MB, 20 * MB, 200 * MB][..if mix == Mix::Workloads { 3 } else { 2 }];
         let columns = ["", ALL].map(|arguments| {
-            let jobs = sizes
-                .map(|bytes| Job::ours(arguments, &inputs.file(mix, Form::ResourceList, bytes)));
+            let job = |&bytes| Job::ours(arguments, &inputs.file(mix, Form::ResourceList, bytes));
+            let jobs = Vec::from_iter(sizes.iter().map(job));
             let times = milliseconds(&jobs);
             let cells = |row: usize| {
                 let growth =
@@ -100,51 +118,64 @@ fn growth(inputs: &Inputs) {
                     jobs[row].megabytes()
                 )
             };
-            [0, 1, 2].map(cells)
+            Vec::from_iter((0..sizes.len()).map(cells))
         });
-        for (row, bytes) in sizes.into_iter().enumerate() {
+        for (row, &bytes) in sizes.iter().enumerate() {
             let [default, all] = columns.each_ref().map(|column| &column[row]);
-            println!("| {} | {default} | {all} | {} |", label(mix, bytes), 4 * bytes / MB + 16);
+            println!("| {} | {default} | {all} | {} |", label(mix, bytes), 6 * bytes / MB + 32);
         }
+    }
+}
+
+fn interfaces(inputs: &Inputs) {
+    header(&["Command", "20 KB: ms", "1 MB: ms", "10 MB: ms"]);
+    let columns = [20_000, MB, 10 * MB].map(|bytes| interfaces::times(inputs, bytes));
+    for (row, name) in interfaces::names().enumerate() {
+        let [small, medium, large] = columns.each_ref().map(|column| column[row]);
+        println!("| {name} | {small:.1} | {medium:.0} | {large:.0} |");
     }
 }
 
 /// Time per byte in each form, over that of a ResourceList in block YAML.
 fn forms(inputs: &Inputs) {
-    header(&[
-        "Input, 20 MB",
-        "Stream",
-        "JSON",
-        "JSON lines",
-        "Stream, all",
-        "JSON, all",
-        "JSON lines, all",
-    ]);
-    for mix in MIXES {
-        let cells = ["", ALL].into_iter().flat_map(|arguments| {
-            let [list, others @ ..] =
-                FORMS.map(|form| Job::ours(arguments, &inputs.file(mix, form, 20 * MB)));
-            ratios(list, others).into_iter().map(|ratio| format!("{ratio:.2}"))
-        });
-        println!("| {mix:?} | {} |", cells.collect::<Vec<_>>().join(" | "));
+    header(&["Input, 20 MB", "Stream", "JSON", "JSON lines"]);
+    for mix in [Mix::Workloads, Mix::Crds] {
+        let [list, others @ ..] = FORMS.map(|form| Job::ours("", &inputs.file(mix, form, 20 * MB)));
+        let cells = Vec::from_iter(ratios(list, others).iter().map(|ratio| format!("{ratio:.2}")));
+        println!("| {mix:?} | {} |", cells.join(" | "));
     }
 }
 
-/// One row for each case, with its ratio on each mix at 20 MB.
-fn ratios_by_mix(
-    inputs: &Inputs,
-    title: &str,
-    rows: &[&str],
-    ratios: impl Fn(&std::path::Path) -> Vec<f64>,
-) {
-    header(&[title, "Workloads", "Crds", "Secrets", "Shared"]);
-    let columns = MIXES.map(|mix| ratios(&inputs.file(mix, Form::ResourceList, 20 * MB)));
-    for (position, row) in rows.iter().enumerate() {
-        println!(
-            "| {row} | {} |",
-            columns.each_ref().map(|column| format!("{:.2}", column[position])).join(" | ")
-        );
+/// For each shape, the command that grows most from one size to ten times that.
+fn shapes(inputs: &Inputs) {
+    header(&["Shape", "Slowest command: ms", "Time grows by at most", "Memory grows by at most"]);
+    for shape in shapes::SHAPES {
+        let directories = [500, 5_000].map(|count| {
+            let directory = tempfile::tempdir_in(&inputs.directory).unwrap();
+            for (name, text) in (shape.files)(count) {
+                write(&directory.path().join(name), &text);
+            }
+            directory
+        });
+        let mut worst = [0.0_f64; 3];
+        for &command in shape.commands {
+            let jobs = directories.each_ref().map(|directory| shape_job(command, directory.path()));
+            let (times, memory) = (milliseconds(&jobs), jobs.each_ref().map(Job::megabytes));
+            let figures = [times[1], times[1] / times[0], memory[1] / memory[0]];
+            worst = std::array::from_fn(|column| worst[column].max(figures[column]));
+        }
+        let [time, growth, memory] = worst;
+        println!("| {} | {time:.0} | {growth:.1} | {memory:.1} |", shape.name);
     }
+}
+
+fn shape_job(command: &str, directory: &Path) -> Job {
+    let config = if directory.join("config").exists() { "--config config" } else { "" };
+    if command != "again" {
+        return Job::ours(&format!("{command} {config}"), &directory.join("in"));
+    }
+    std::fs::copy(shape_job("", directory).output(), directory.join("out")).unwrap();
+    Job::ours(config, &directory.join("out"))
 }
 
 fn transformers(inputs: &Inputs) {
@@ -162,71 +193,32 @@ fn transformers(inputs: &Inputs) {
         ("The default with `origin` and a lock", format!("configChecksum=true {ORIGIN} {lock}")),
         ("All eight", ALL.to_owned()),
     ];
-    ratios_by_mix(
-        inputs,
-        "Time over the default's",
-        &cases.each_ref().map(|(label, _)| *label),
-        |file| ratios(Job::ours("", file), cases.iter().map(|(_, case)| Job::ours(case, file))),
-    );
-}
-
-/// `diff` and `stale` read two inputs, so they are compared with two runs of the function.
-fn reports(inputs: &Inputs) {
-    let rows = [
-        "`explain`",
-        "`explain -o json`",
-        "`explain -o mermaid`",
-        "`check`",
-        "`diff`, every image changed",
-        "`stale`",
-    ];
-    ratios_by_mix(inputs, "Time over the function's on the same bytes", &rows, |file| {
-        let old = Job::ours("configChecksum=true images=true ownership.owner=shop", file).output();
-        let new = Job::new(&["sed", "-E", "s/^( *(- )?image: )([a-z])/\\1other-\\3/"], old.path())
-            .output();
-        let new = new.path().display();
-        let (diff, stale) = (format!("diff - {new}"), format!("stale --live {new}"));
-        let cases = [
-            ("explain", 1.0),
-            ("explain -o json", 1.0),
-            ("explain -o mermaid", 1.0),
-            ("check", 1.0),
-            (&diff, 2.0),
-            (&stale, 2.0),
-        ];
-        let jobs = cases.map(|(arguments, _)| Job::ours(arguments, old.path()));
-        let ratios = ratios(Job::ours("", old.path()), jobs);
-        ratios.into_iter().zip(cases).map(|(ratio, (_, runs))| ratio / runs).collect()
+    header(&["Time over the default's", "Workloads", "Secrets"]);
+    let [workloads, secrets] = [Mix::Workloads, Mix::Secrets].map(|mix| {
+        let file = inputs.file(mix, Form::ResourceList, 20 * MB);
+        ratios(Job::ours("", &file), cases.iter().map(|(_, case)| Job::ours(case, &file)))
     });
+    for (row, (name, _)) in cases.iter().enumerate() {
+        println!("| {name} | {:.2} | {:.2} |", workloads[row], secrets[row]);
+    }
 }
 
 fn secrets(inputs: &Inputs) {
-    let keyed = |arguments, count| Job::ours(arguments, &inputs.secrets(count));
+    let keyed = |count| Job::ours("", &inputs.secrets(count));
     let keyless = |count| Job::new(&[&binary()], &inputs.secrets(count));
     let cost_of_each = |count| {
-        let times = milliseconds(&[keyless(count), keyed("", count)]);
+        let times = milliseconds(&[keyless(count), keyed(count)]);
         (times[0] - times[1]) / count as f64
     };
     header(&["Case", "Result"]);
     println!("| One Secret without `secretKey` | {:.1} ms |", cost_of_each(1));
     println!("| Each of 100 Secrets without `secretKey` | {:.1} ms |", cost_of_each(100));
     println!("| Peak memory for those 100 | {:.0} MB |", keyless(100).megabytes());
-    let versioned = |count| keyed("versioned.include.kind=Secret", count);
-    println!(
-        "| `versioned` on 10,000 sources over 1,000 | {:.1} |",
-        ratios(versioned(1_000), [versioned(10_000)])[0]
-    );
-    let [live, build] = [25_000, 22_500].map(|count| keyed("ownership.owner=shop", count).output());
-    let stale = Job::ours(&format!("stale --live {}", live.path().display()), build.path());
-    println!(
-        "| Throughput of `stale` over the function's, on 50,000 objects with 5,000 stale | {:.2} |",
-        ratios(stale, [&live, &build].map(|file| Job::ours("", file.path()))).iter().sum::<f64>()
-    );
 }
 
 /// What the function adds to a real build, over a function that does nothing.
 fn kustomize(inputs: &Inputs) {
-    let base = inputs.corpus.join("argo-cd/manifests");
+    let base = inputs.corpus.join("manifests/argo-cd/manifests");
     let projects = ["cat", &binary()].map(|function| {
         let directory = tempfile::tempdir().unwrap();
         let copy = ["cp", "-r", "--no-preserve=mode", base.to_str().unwrap(), directory.path().to_str().unwrap()];
