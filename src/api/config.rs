@@ -51,7 +51,7 @@ impl<'a> Config<'a> {
 
     /// Reads and validates the settings, and keeps edits off their copy among the objects.
     pub(super) fn load(&self, build: &mut Build) -> Result<Spec, Diagnostic> {
-        let parsed = self.document.map(Input::parse).transpose()?;
+        let parsed = self.document.map(Input::parse_as_config).transpose()?;
         let (document, carrier) = match self.document.zip(parsed.as_ref()) {
             Some((input, parsed)) => match Vec::from_iter(parsed.documents())[..] {
                 [only] => (only, Carrier::File),

@@ -2,11 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::krm::{Code, Diagnostic, Identity, Object, Parsed, Part, paths};
+use crate::krm::{self, Code, Diagnostic, Identity, Object, Parsed, Part, paths};
 use crate::parallel;
 use crate::tools::kustomization::{self, Kustomization};
 use crate::tools::templates;
-use crate::yaml::{self, Path, Tree, Value};
+use crate::yaml::{Path, Tree, Value};
 
 /// One file of an [`Input`](crate::Input).
 #[derive(Clone, Debug)]
@@ -124,7 +124,7 @@ impl<'a> Surroundings<'a> {
 }
 
 fn parse_file(file: &File) -> Result<Tree<'_>, Diagnostic> {
-    yaml::parse(&file.text).map_err(|error| match templates::is_broken_by_actions(&file.text) {
+    krm::parse(&file.text).map_err(|error| match templates::is_broken_by_actions(&file.text) {
         true => unrendered(file, templates::HELM),
         false => Diagnostic::from_error(Code::InvalidSyntax, error).in_input(&file.path),
     })

@@ -1,9 +1,9 @@
 //! Text for the functions to read.
 
 use super::files::{self, File};
-use crate::krm::{Code, Diagnostic, Parsed};
+use crate::krm::{self, Code, Diagnostic, Parsed};
 use crate::tools::{kustomization, templates};
-use crate::yaml::{self, BOM};
+use crate::yaml::{self, BOM, ParseError, Tree};
 
 /// A ResourceList, a stream of YAML or JSON, or files. A plain `&str` converts to one.
 #[derive(Clone, Copy)]
@@ -59,8 +59,17 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn parse(self) -> Result<Parsed<'a>, Diagnostic> {
+        self.parse_by(krm::parse)
+    }
+
+    /// A config is not for kubectl, and is read as it is written.
+    pub(super) fn parse_as_config(self) -> Result<Parsed<'a>, Diagnostic> {
+        self.parse_by(yaml::parse)
+    }
+
+    fn parse_by(self, parse: Parse) -> Result<Parsed<'a>, Diagnostic> {
         match self.content {
-            Content::Stream(text) => parse_stream(text).map_err(|error| self.blame(error)),
+            Content::Stream(text) => parse_stream(text, parse).map_err(|error| self.blame(error)),
             Content::Files(files) => {
                 files::parse(self.name, files, self.directory, self.neighbours)
             }
@@ -72,13 +81,14 @@ impl<'a> Input<'a> {
     }
 }
 
-fn parse_stream(text: &str) -> Result<Parsed<'_>, Diagnostic> {
+type Parse = fn(&str) -> Result<Tree<'_>, ParseError>;
+
+fn parse_stream(text: &str, parse: Parse) -> Result<Parsed<'_>, Diagnostic> {
     // An earlier step of a pipe has failed, and passing that on would prune everything.
     if text.trim_start_matches(BOM).trim_ascii_start().is_empty() {
         let fix = "check the step that should have written it";
         return Err(Diagnostic::new(Code::EmptyInput, "the input is empty", fix));
     }
-    let tree =
-        yaml::parse(text).map_err(|error| Diagnostic::from_error(Code::InvalidSyntax, error));
+    let tree = parse(text).map_err(|error| Diagnostic::from_error(Code::InvalidSyntax, error));
     tree.map(Parsed::from)
 }

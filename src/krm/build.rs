@@ -1,5 +1,6 @@
 //! Finds the objects in a ResourceList, a plain stream or files.
 
+use super::boundaries::{is_resource_list, refuse_joined, refuse_unmarked};
 use super::{Code, Diagnostic, Object, Part, Protection, host, keys};
 use crate::parallel;
 use crate::yaml::{Patch, Path, Tree, Value};
@@ -53,6 +54,7 @@ impl<'a> Build<'a> {
         let first = documents.next();
         let resource_list = first.filter(|&(_, document)| is_resource_list(document));
         if let Some((_, list)) = resource_list {
+            refuse_joined(list)?;
             if !RESOURCE_LIST_VERSIONS.contains(&list.get("apiVersion").text().unwrap_or_default())
             {
                 let expected = RESOURCE_LIST_VERSIONS[0];
@@ -74,6 +76,9 @@ impl<'a> Build<'a> {
     }
 
     pub fn loaded(mut self) -> Result<Self, Diagnostic> {
+        for part in self.parts {
+            refuse_unmarked(&part.tree).map_err(|error| error.in_part(part))?;
+        }
         let above = self.resource_list.map(|(index, _)| index);
         let listed = self.resource_list.map(|(_, list)| list_items(list)).transpose()?;
         let items = self.parts.iter().flat_map(|part| {
@@ -154,12 +159,6 @@ impl<'a> Build<'a> {
     }
 }
 
-fn is_resource_list(document: Value) -> bool {
-    let api_version = document.get("apiVersion").text();
-    document.get("kind").text() == Some("ResourceList")
-        && api_version.is_none_or(|version| version.starts_with("config.kubernetes.io/"))
-}
-
 fn malformed(value: Value, cause: &str, fix: &str) -> Diagnostic {
     Diagnostic::new(Code::InvalidResourceList, cause, fix).at_line(value)
 }
@@ -174,6 +173,7 @@ fn list_items(list: Value) -> Result<Value, Diagnostic> {
 
 /// Adds `object`, or the members if it is a List.
 fn collect<'a>(object: Object<'a>, to: &mut Vec<Object<'a>>) -> Result<(), Diagnostic> {
+    refuse_joined(object.written)?;
     if object.kind == "ResourceList" && is_resource_list(object.written) {
         return Err(malformed(
             object.written,
@@ -224,8 +224,8 @@ fn is_list(object: &Object) -> bool {
 impl<'a> Object<'a> {
     fn read(written: Value<'a>, place: Box<[usize]>, list: Option<&Self>) -> Self {
         // The API server leaves these out of the members of a typed list.
-        let (list_version, member_kind) =
-            list.map_or(("", ""), |list| (list.api_version, list.kind.trim_end_matches("List")));
+        let list_version = list.map_or("", |list| list.api_version);
+        let member_kind = list.and_then(|list| list.kind.strip_suffix("List")).unwrap_or_default();
         let api_version = written.get("apiVersion").text().unwrap_or(list_version);
         let annotations = written.get("metadata").get("annotations");
         Self {

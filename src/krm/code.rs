@@ -56,6 +56,7 @@ codes! {
         KustomizeInput,
         LeftOver,
         Missing,
+        MissingSeparator,
         NoObjects,
         OutOfMemory,
         Outdated,

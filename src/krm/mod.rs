@@ -1,6 +1,7 @@
 //! Kubernetes objects, and the protocol that carries them in and out of a KRM function.
 
 mod allow;
+mod boundaries;
 mod build;
 mod code;
 mod diagnostic;
@@ -23,6 +24,7 @@ mod tracking;
 pub mod url;
 
 pub use allow::Allowance;
+pub use boundaries::parse;
 pub use build::{Build, Parsed};
 pub use code::{Code, Severity};
 pub use diagnostic::Diagnostic;

@@ -33,5 +33,6 @@ mod set_remove;
 mod slow_digests;
 mod splicing;
 mod stale;
+mod streams;
 mod vectors;
 mod versioned;
