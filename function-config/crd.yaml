@@ -828,6 +828,10 @@ spec:
                       type: array
                       items:
                         x-kubernetes-preserve-unknown-fields: true
+                    optional:
+                      description: All of this rule's `configMaps` and `secrets` are `optional`.
+                      type: boolean
+                      default: false
                     anyNamespace:
                       description: References that state no namespace are read in one that the object does not tell.
                       type: boolean

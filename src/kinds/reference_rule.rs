@@ -33,7 +33,7 @@ pub struct ReferenceRule {
     /// Pods get it as an environment variable, which nothing reloads.
     #[serde(default)]
     pub variable: bool,
-    /// The object works without the source.
+    /// The object works without the source, or the source is usually made outside the build.
     #[serde(default)]
     pub optional: bool,
     /// The name cannot be changed here, since it also says where files go or is found by convention.

@@ -52,6 +52,9 @@ pub struct Rule {
     /// Fields that name a Secret.
     #[serde(default)]
     pub secrets: Vec<OrString<ReferenceRule>>,
+    /// All of this rule's `configMaps` and `secrets` are `optional`.
+    #[serde(default)]
+    pub optional: bool,
     /// References that state no namespace are read in one that the object does not tell.
     #[serde(default)]
     pub any_namespace: bool,

@@ -343,10 +343,10 @@ impl Shape {
             [(SourceKind::ConfigMap, &rule.config_maps), (SourceKind::Secret, &rule.secrets)]
         {
             for field in fields {
-                self.references.insert(
-                    &field.path,
-                    Stop::Found(Field::Reference(kind, Arc::new(field.0.clone()))),
-                );
+                let field =
+                    ReferenceRule { optional: field.optional || rule.optional, ..field.0.clone() };
+                let path = field.path.clone();
+                self.references.insert(&path, Stop::Found(Field::Reference(kind, Arc::new(field))));
             }
         }
     }

@@ -113,7 +113,7 @@ fn steps(path: &str) -> Vec<String> {
     let mut steps = Vec::new();
     // Every second piece is a quoted key.
     for (index, piece) in path.replace("[\"", "\"").replace("\"]", "\"").split('"').enumerate() {
-        let plain = piece.replace("[0]", ELEMENT).replace(ELEMENT, ".[].");
+        let plain = piece.split(['[', ']']).step_by(2).collect::<Vec<_>>().join(".[].");
         match index % 2 {
             0 => steps.extend(plain.split('.').filter(|it| !it.is_empty()).map(str::to_owned)),
             _ => steps.push(piece.to_owned()),

@@ -7,6 +7,7 @@
 
 # The controller reads these whenever it runs a generator.
 - shape: applicationGenerator
+  optional: true
   configMaps:
   - {path: "{pullRequest,scmProvider}.{bitbucketServer,gitlab}.caRef.configMapName", keys: key, restarts: false}
   - {path: "{clusterDecisionResource.configMapRef,plugin.configMapRef.name}", watched: true}

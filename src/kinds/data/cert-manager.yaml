@@ -12,6 +12,7 @@
 - group: cert-manager.io
   kinds: [Issuer, ClusterIssuer]
   rollout: runsNothing
+  optional: true
   secrets:
   - spec.{ca.secretName,vault.auth.clientCertificate.secretName,venafi.tpp.credentialsRef.name}
   - path: spec.acme.{externalAccountBinding,solvers[].dns01.*}.*SecretRef.name
@@ -19,11 +20,9 @@
   - path: spec.{vault,vault.auth,venafi.*}.*SecretRef.name
     keys: key
   - {path: "spec.vault.auth.{appRole,kubernetes}.secretRef.name", keys: key}
-  # The controller makes the account's key where there is none.
-  - {path: spec.acme.privateKeySecretRef.name, keys: key, optional: true}
+  - {path: spec.acme.privateKeySecretRef.name, keys: key}
   - path: spec.acme.solvers[].http01.{ingress,gatewayHTTPRoute}.podTemplate.spec.imagePullSecrets[].name
     restarts: false
-    optional: true
 - {group: cert-manager.io, kind: ClusterIssuer, clusterScoped: true}
 - {group: cert-manager.io, kind: CertificateRequest, rollout: runsNothing}
 
@@ -32,5 +31,6 @@
   kind: Bundle
   clusterScoped: true
   rollout: runsNothing
+  optional: true
   configMaps: [{path: "spec.sources[].configMap.name", keys: key}]
   secrets: [{path: "spec.sources[].secret.name", keys: key}]

@@ -5,6 +5,7 @@
 - group: projectcontour.io
   kind: HTTPProxy
   rollout: runsNothing
+  optional: true
   secrets:
   - {path: "spec.virtualhost.tls.{secretName,clientValidation.{ca,crl}Secret}", format: namespaced, restarts: false}
   - path: spec.{{routes[],tcpproxy}.services[],virtualhost.jwtProviders[].remoteJWKS}.validation.caSecret
@@ -14,6 +15,7 @@
 - group: projectcontour.io
   kind: ExtensionService
   rollout: runsNothing
+  optional: true
   secrets: [{path: spec.validation.caSecret, format: namespaced, restarts: false}]
 
 - group: projectcontour.io
@@ -22,6 +24,7 @@
   secrets: [{path: "spec.delegations[].secretName", restarts: false, optional: true}]
 
 - shape: contourSettings
+  optional: true
   secrets: [{path: "{envoy.clientCertificate,httpproxy.fallbackCertificate}.name", restarts: false}]
 
 - {group: projectcontour.io, kind: ContourConfiguration, rollout: runsNothing, contains: {contourSettings: [spec]}}

@@ -5,6 +5,7 @@
   kind: VolumeSnapshotClass
   clusterScoped: true
   rollout: runsNothing
+  optional: true
   secrets:
   - path: parameters["csi.storage.k8s.io/snapshotter-secret-name"]
     namespace: '["csi.storage.k8s.io/snapshotter-secret-namespace"]'
@@ -18,6 +19,7 @@
   clusterScoped: true
   rollout: runsNothing
   holdsData: true
+  optional: true
   secrets:
   - path: metadata.annotations["snapshot.storage.kubernetes.io/deletion-secret-name"]
     namespace: '["snapshot.storage.kubernetes.io/deletion-secret-namespace"]'
@@ -28,6 +30,7 @@
   kind: VolumeGroupSnapshotClass
   clusterScoped: true
   rollout: runsNothing
+  optional: true
   secrets:
   - path: parameters["csi.storage.k8s.io/group-snapshotter-secret-name"]
     namespace: '["csi.storage.k8s.io/group-snapshotter-secret-namespace"]'

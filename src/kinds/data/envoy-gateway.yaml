@@ -3,10 +3,12 @@
 # The controller watches what its policies name, and sends it to the running proxies.
 
 - shape: envoySecret
+  optional: true
   secrets: [{path: name, restarts: false}]
 
 # `kind` picks between the two, and defaults to Secret.
 - shape: envoySource
+  optional: true
   configMaps: [{path: name, when: kind=ConfigMap, keys: key, restarts: false}]
   secrets: [{path: name, keys: key, restarts: false}]
 

@@ -45,6 +45,7 @@
 
 # The controller reads the Secret anew at each refresh.
 - shape: pushSecretSpec
+  optional: true
   secrets: [selector.secret.name]
   contains:
     externalSecretTemplate: [template]
@@ -59,9 +60,11 @@
     pushSecretSpec: [spec.pushSecretSpec]
 
 - shape: storeCredential
+  optional: true
   secrets: [{path: name, keys: key}]
 
 - shape: storeCaProvider
+  optional: true
   configMaps: [{path: name, when: type=ConfigMap, keys: key}]
   secrets: [{path: name, when: type=Secret, keys: key}]
 
@@ -70,6 +73,7 @@
 - group: external-secrets.io
   kinds: [SecretStore, ClusterSecretStore]
   rollout: runsNothing
+  optional: true
   configMaps: [{path: spec.provider.gcpsm.auth.workloadIdentityFederation.credConfig.name, keys: key}]
   contains:
     storeCaProvider:

@@ -27,43 +27,52 @@
 
 - group: source.toolkit.fluxcd.io
   kind: GitRepository
+  optional: true
   secrets: [{path: "spec.{secretRef,proxySecretRef,verify.secretRef}.name", restarts: false}]
 
 - group: source.toolkit.fluxcd.io
   kind: OCIRepository
+  optional: true
   secrets:
   - {path: "spec.{secretRef,certSecretRef,proxySecretRef,verify.{secretRef,trustedRootSecretRef}}.name", restarts: false}
 
 - group: source.toolkit.fluxcd.io
   kind: Bucket
+  optional: true
   secrets: [{path: "spec.{{,sts.}{secretRef,certSecretRef},proxySecretRef}.name", restarts: false}]
 
 - group: source.toolkit.fluxcd.io
   kind: HelmRepository
+  optional: true
   secrets: [{path: "spec.{secretRef,certSecretRef}.name", restarts: false}]
 
 - group: source.toolkit.fluxcd.io
   kind: HelmChart
+  optional: true
   secrets: [{path: spec.verify.secretRef.name, restarts: false}]
 
 - group: image.toolkit.fluxcd.io
   kind: ImageRepository
   rollout: runsNothing
+  optional: true
   secrets: [&access {path: "spec.{secretRef,certSecretRef,proxySecretRef}.name", restarts: false}]
 
 - group: image.toolkit.fluxcd.io
   kind: ImageUpdateAutomation
+  optional: true
   secrets: [{path: spec.git.commit.signingKey.secretRef.name, restarts: false}]
 
-- {group: notification.toolkit.fluxcd.io, kind: Provider, rollout: runsNothing, secrets: [*access]}
+- {group: notification.toolkit.fluxcd.io, kind: Provider, rollout: runsNothing, optional: true, secrets: [*access]}
 - {group: notification.toolkit.fluxcd.io, kind: Alert, rollout: runsNothing}
 
 - group: notification.toolkit.fluxcd.io
   kind: Receiver
   rollout: runsNothing
+  optional: true
   secrets: [{path: spec.secretRef.name, restarts: false}]
 
 - group: fluxcd.controlplane.io
   kind: FluxInstance
+  optional: true
   secrets: [{path: "spec.{distribution.{artifact,image}PullSecret,sync.pullSecret}", restarts: false}]
   noReferences: [spec.kustomize]

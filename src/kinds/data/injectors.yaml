@@ -9,7 +9,7 @@
     within: "{*,[]}.{configMap,projected.sources[].configMap}.name"
     keys: items[].key
   secrets:
-  - {path: '["vault.hashicorp.com/{tls-secret,agent-extra-secret}"]', when: *vaultInjects}
+  - {path: '["vault.hashicorp.com/{tls-secret,agent-extra-secret}"]', when: *vaultInjects, optional: true}
   - path: *userVolumes
     within: "{*,[]}.{secret.secretName,projected.sources[].secret.name}"
     keys: items[].key

@@ -4,20 +4,22 @@
 # A proxy is served from its own namespace, which for a shared gateway is not the object's.
 
 - shape: istioServerTls
+  optional: true
   secrets:
   - {path: "{credentialName,credentialNames[]}", when: "mode!=MUTUAL|OPTIONAL_MUTUAL", restarts: false}
   # The clients' CA is looked for under this name plus `-cacert`, which a rename would lose.
   - {path: "{credentialName,credentialNames[]}", when: &mutual "mode=MUTUAL|OPTIONAL_MUTUAL", restarts: false, fixed: true}
-  - {path: "{credentialName,credentialNames[0]}", when: *mutual, suffix: -cacert, restarts: false, optional: true}
+  - {path: "{credentialName,credentialNames[0]}", when: *mutual, suffix: -cacert, restarts: false}
   - {path: caCertCredentialName, restarts: false}
   configMaps:
   - {path: caCertCredentialName, form: "configmap://{namespace}/{name}", restarts: false}
 
 # In every mode, the server's CA is looked for under the name plus `-cacert` first.
 - shape: istioTrafficPolicy
+  optional: true
   secrets:
   - {path: &credential "{,portLevelSettings[].}tls.credentialName", restarts: false, fixed: true}
-  - {path: *credential, suffix: -cacert, restarts: false, optional: true}
+  - {path: *credential, suffix: -cacert, restarts: false}
 
 - group: networking.istio.io
   kind: Gateway
@@ -43,6 +45,7 @@
 - group: extensions.istio.io
   kind: WasmPlugin
   rollout: runsNothing
+  optional: true
   secrets: [{path: spec.imagePullSecret, restarts: false}]
   noReferences: [spec.pluginConfig]
 

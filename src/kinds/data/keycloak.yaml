@@ -23,7 +23,8 @@
     container: ["{containers[{1,2,3,4,5,6,7}],initContainers[],ephemeralContainers[]}"]
     volume: ["volumes[]"]
   configMaps:
-  - {path: "containers[0].{env[].valueFrom.configMapKeyRef,envFrom[].configMapRef}.name", keys: key, variable: true}
+  - {path: "containers[0].envFrom[].configMapRef.name", variable: true}
+  - {path: "containers[0].env[].valueFrom.configMapKeyRef.name", keys: key, variable: true}
   secrets:
   - {path: "containers[0].envFrom[].secretRef.name", variable: true}
   - {path: "containers[0].env[].valueFrom.secretKeyRef.name", keys: key, watched: true}

@@ -9,6 +9,7 @@
 - group: storage.k8s.io
   kind: StorageClass
   clusterScoped: true
+  optional: true
   # Parameters cannot change, and each volume keeps the names that it was made with.
   secrets:
   - {path: "parameters.{secretName,secretRef}", namespace: secretNamespace, fixed: true}

@@ -7,6 +7,7 @@
   group: traefik.io
   kinds: [IngressRoute, IngressRouteTCP]
   rollout: runsNothing
+  optional: true
   secrets: [{path: spec.tls.secretName, restarts: false}]
 - {<<: *routes, group: traefik.containo.us}
 
@@ -14,6 +15,7 @@
   group: traefik.io
   kind: Middleware
   rollout: runsNothing
+  optional: true
   secrets:
   - {path: "spec.{basicAuth,digestAuth,rateLimit.redis}.secret", restarts: false}
   - {path: "spec.{forwardAuth,rateLimit.redis}.tls.{ca,cert}Secret", restarts: false}
@@ -22,6 +24,7 @@
 - {<<: *middleware, group: traefik.containo.us}
 
 - shape: traefikClientTls
+  optional: true
   configMaps: [{path: "rootCAs[].configMap", restarts: false}]
   secrets: [{path: "{rootCAs[].secret,rootCAsSecrets[],certificatesSecrets[]}", restarts: false}]
 
@@ -33,6 +36,7 @@
   group: traefik.io
   kind: TLSOption
   rollout: runsNothing
+  optional: true
   secrets: [{path: "spec.clientAuth.secretNames[]", restarts: false}]
 - {<<: *option, group: traefik.containo.us}
 
@@ -40,6 +44,7 @@
   group: traefik.io
   kind: TLSStore
   rollout: runsNothing
+  optional: true
   secrets: [{path: "spec.{certificates[],defaultCertificate}.secretName", restarts: false}]
 - {<<: *store, group: traefik.containo.us}
 

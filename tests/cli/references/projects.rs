@@ -39,6 +39,14 @@ fn mutual_tls_in_istio_derives_the_name_of_its_ca() {
 }
 
 #[test]
+fn strict_does_not_ask_for_credentials_that_are_made_elsewhere() {
+    let source =
+        with_secret("source.toolkit.fluxcd.io/v1 GitRepository", "{secretRef: {name: git}}");
+    run(&["strict=true"], &source).quiet();
+    run(&["strict=true"], GATEWAY).quiet();
+}
+
+#[test]
 fn names_inside_longer_values_are_rewritten() {
     let cases = [
         ("traefik.io/v1alpha1 Middleware", "{plugin: {auth: {key: 'urn:k8s:secret:db:user'}}}"),

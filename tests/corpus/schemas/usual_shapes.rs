@@ -98,6 +98,8 @@ fn fates(fields: &[Field], rules: &Value, edit: impl Fn(&mut Value)) -> Vec<Fate
     let spec = json!({
         "versioned": {"include": [{"name": "source-*"}]},
         "secretKey": {"env": "PATH"},
+        // Or a field that is only mentioned would pass for a reference.
+        "allow": ["source-mentioned"],
         "rules": rules,
     });
     let output: Value =
@@ -123,6 +125,8 @@ fn the_rules_miss_no_field_of_a_usual_shape() {
     // With recognition turned off, so that it hides no gap.
     let off = |it: &Schema| json!({"group": it.group, "kind": it.kind, "noReferences": ["spec"]});
     let fates = fates(&fields, &schemas.iter().map(off).collect(), |_| ());
+    let rewritten = fates.iter().filter(|fate| **fate == Fate::Rewritten).count();
+    assert!(rewritten * 10 > fields.len() * 9, "only {rewritten} were rewritten");
     assert_only_exceptions("not in the rules", missed(&fields, &fates));
 }
 

@@ -10,7 +10,7 @@ use crate::support::{CHECKSUM, Value, json, run_with};
 /// Every string has this value, and a ConfigMap and a Secret have it for a name and a key.
 const NAME: &str = "source";
 const EVERY_TRANSFORMER: &str = "{
-    set: [{annotations: {team: a}, podTemplates: true}], remove: {annotations: [old]},
+    set: [{annotations: {team: a}, podTemplates: true}], remove: [{keys: [old]}],
     images: {}, versioned: {include: [{name: source}]}, configChecksum: {}, buildChecksum: {},
     origin: {repo: 'https://example.com/shop'}, ownership: {owner: shop}}";
 
