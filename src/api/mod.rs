@@ -9,6 +9,7 @@ mod input;
 mod reports;
 mod run;
 mod secret_key;
+mod stale;
 mod verify;
 
 pub use annotate::{annotate, annotate_in_place, check};
@@ -17,4 +18,5 @@ pub use config::Config;
 pub use diff::diff;
 pub use files::File;
 pub use input::Input;
-pub use reports::{explain, stale};
+pub use reports::explain;
+pub use stale::stale;

@@ -92,6 +92,7 @@ codes! {
         SourceMentioned,
         StillInUse,
         TagUnknown,
+        TakenOver,
     }
     Note {
         PodsWithoutRule,

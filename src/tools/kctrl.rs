@@ -8,7 +8,7 @@ use super::kustomize;
 use crate::krm::{Object, keys, names};
 use crate::yaml::{Path, Step};
 
-pub const RBAC: &str = "rbac.authorization.k8s.io";
+const RBAC: &str = "rbac.authorization.k8s.io";
 
 /// With `-<Kind>` behind them, these are the keys of the orders.
 pub const MARKERS: [&str; 2] =

@@ -1,6 +1,7 @@
 //! What is known of each outside tool.
 
 pub mod argo_cd;
+pub mod claims;
 pub mod deployers;
 mod flux;
 pub mod helm;

@@ -14,7 +14,8 @@ use foldhash::{HashMap, HashSet};
 use self::fields::Surroundings;
 use self::words::{Token, Topics, Word, mentionable_kinds};
 use super::Graph;
-use crate::kinds::{SERVICE, Table};
+use crate::kinds::Table;
+use crate::kinds::needs::SERVICE;
 use crate::krm::{Identity, Object, names};
 use crate::yaml::{Path, Step};
 

@@ -1,6 +1,7 @@
 //! The words of a text that could name an object.
 
-use crate::kinds::{SERVICE, SourceKind};
+use crate::kinds::SourceKind;
+use crate::kinds::needs::SERVICE;
 
 /// A run of the characters that names, hosts and paths are made of.
 #[derive(Clone, Copy)]

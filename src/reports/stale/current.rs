@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use crate::graph::Model;
 use crate::krm::{Code, Diagnostic, Identity, Object, Selection, TrackingId, keys};
+use crate::tools::claims::Claim;
 use crate::tools::kustomize;
 use crate::yaml::Path;
 
@@ -23,13 +24,15 @@ pub struct Current<'a> {
     /// Objects that kustomize has yet to put a suffix on.
     unfinished: HashSet<Identity<&'a str>>,
     checksums: HashSet<&'a str>,
+    /// The releases of deployers that the build's own objects belong to.
+    claims: HashSet<Claim<'a>>,
 }
 
 impl<'a> Current<'a> {
     pub fn new(
         model: &Model<'a>,
         configured: ConfiguredOwner<'a>,
-        live: &[Object],
+        live: &'a [Object<'a>],
     ) -> Result<Self, Diagnostic> {
         if model.build.is_narrowed() {
             return Err(Diagnostic::new(
@@ -74,7 +77,11 @@ impl<'a> Current<'a> {
                 .about(object, &Path::default()));
             }
         }
-        Ok(current)
+        let is_ours =
+            |it: &&Object| it.annotation(keys::OWNER) == Some(current.owner) && current.has(it);
+        let ours = live.iter().filter(is_ours).chain(model.deployed());
+        let claims = ours.flat_map(Claim::all_on).collect();
+        Ok(Self { claims, ..current })
     }
 
     fn add(&mut self, object: &'a Object<'a>, identity: Identity<&'a str>, model: &Model) {
@@ -110,9 +117,20 @@ impl<'a> Current<'a> {
             && identity.without_hash_suffix().is_none_or(|base| !self.unfinished.contains(&base))
     }
 
-    /// Whether `live` says that it was rendered along with the objects that we were given.
-    pub fn shares_checksum_with(&self, live: &Object) -> bool {
-        live.annotation(keys::BUILD_CHECKSUM).is_some_and(|value| self.checksums.contains(value))
+    /// Whether the build has an object of this identity.
+    pub fn has(&self, live: &Object) -> bool {
+        self.objects.contains(&live.identity())
+    }
+
+    /// Why an object that is not in the build may not have been dropped from it.
+    pub fn doubt_about(&self, live: &Object) -> Option<Diagnostic> {
+        if live.annotation(keys::BUILD_CHECKSUM).is_some_and(|it| self.checksums.contains(it)) {
+            let cause = "it has this build's checksum";
+            return Some(Diagnostic::new(Code::SameBuild, cause, "pipe the whole build in"));
+        }
+        let claim = Claim::all_on(live).find(|claim| !self.claims.contains(claim))?;
+        let fix = format_args!("remove its {} annotation, or delete it by hand", keys::OWNER);
+        Some(Diagnostic::new(Code::TakenOver, format_args!("it belongs to the {claim}"), fix))
     }
 }
 

@@ -1,106 +1,116 @@
-//! Which dropped objects something that stays still needs.
+//! Which dropped objects have to stay, for the sake of something that survives.
 //!
-//! The build may not have been applied, or only in part, and others may use our objects too.
+//! The build may not have been applied, or only in part, and others may use our objects too. An
+//! object that stays is a survivor in turn, and so is all that it owns.
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-
-use crate::graph::{Dependency, Graph, Model, Source, dependencies};
-use crate::kinds::{CRD, Table, defined_kind};
-use crate::krm::{Diagnostic, Object};
+use super::current::Current;
+use super::needs::{AtRisk, Need};
+use super::owners::Owners;
+use crate::graph::Model;
+use crate::kinds::needs;
+use crate::krm::{Code, Diagnostic, Object};
 use crate::parallel;
-use crate::yaml::Value;
 
-/// Those of `dropped` that are in use, by their position there, each with one of its users.
-pub fn users_of<'a>(
-    dropped: &[&'a Object<'a>],
-    others: &[&'a Object<'a>],
+/// Why an object stays.
+enum Hold<'a> {
+    Needed { user: &'a Object<'a>, need: Need<'a> },
+    InBuild,
+    HoldsData,
+}
+
+/// For each of the `dropped` objects that has to stay, by its position in `live`, the cause and
+/// the fix. `all` lets data go.
+pub fn holds<'a>(
+    live: &'a [Object<'a>],
+    dropped: &[bool],
+    current: &Current,
     model: &Model<'a>,
-) -> Result<BTreeMap<usize, &'a Object<'a>>, Diagnostic> {
-    let mut in_use = BTreeMap::new();
-    if dropped.is_empty() {
-        return Ok(in_use);
+    all: bool,
+) -> Result<BTreeMap<usize, Diagnostic>, Diagnostic> {
+    if !dropped.contains(&true) {
+        return Ok(BTreeMap::new());
     }
-    let (table, graph) = (model.table, model.graph()?);
-    let mut providers: HashMap<Dependency, Vec<usize>> = HashMap::default();
-    for (position, object) in dropped.iter().enumerate() {
-        for provided in provided_by(object, table) {
-            providers.entry(provided).or_default().push(position);
+    let (graph, owners) = (model.graph()?, Owners::among(live));
+    let doomed = owners.cascade(dropped);
+    let (at_risk, survivors): (Vec<_>, Vec<_>) =
+        live.iter().enumerate().partition(|&(position, _)| doomed[position]);
+    let needs = AtRisk::new(at_risk.iter().copied(), model.table, &graph);
+
+    let users = model.deployed().chain(survivors.into_iter().map(|(_, object)| object)).collect();
+    let mut rescue =
+        Rescue { live, dropped, owners: &owners, doomed, users, holds: BTreeMap::new() };
+    for (position, object) in at_risk.into_iter().filter(|&(position, _)| !dropped[position]) {
+        // A pod's own volume is scratch space.
+        let is_of_pod =
+            owners.of(position).iter().any(|&it| needs::is_running(&live[it]).is_some());
+        if current.has(object) {
+            rescue.keep(position, &Hold::InBuild);
+        } else if !all && !is_of_pod && model.table.holds_data(object) {
+            rescue.keep(position, &Hold::HoldsData);
         }
     }
-
-    let live = others.iter().copied().filter(|object| !is_history(object));
-    let built = model.deployed();
-    let mut users: Vec<_> = live.chain(built).collect();
-    // What is kept for a user may need more in turn.
-    while !users.is_empty() {
-        let needs = parallel::map(&users, |user| {
-            let mut needed = needed_by(user, table, &graph)?;
-            needed.retain(|dependency| providers.contains_key(dependency));
-            Ok(needed)
-        });
-        let mut kept = Vec::new();
-        for (user, needed) in users.into_iter().zip(needs) {
-            for position in needed?.iter().filter_map(|it| providers.remove(it)).flatten() {
-                in_use.entry(position).or_insert(user);
-                kept.push(dropped[position]);
+    while !rescue.users.is_empty() {
+        let users = std::mem::take(&mut rescue.users);
+        for (&user, needed) in users.iter().zip(parallel::map(&users, |it| needs.needed_by(it))) {
+            for (position, need) in needed? {
+                rescue.keep(position, &Hold::Needed { user, need });
             }
         }
-        users = kept;
     }
-    Ok(in_use)
+    Ok(rescue.holds)
 }
 
-/// What goes when `object` is deleted: itself, and any Secret that it stands in for.
-fn provided_by<'a>(object: &'a Object<'a>, table: &'a Table) -> Vec<Dependency<'a>> {
-    let itself = match defined_kind(object) {
-        Some((group, kind)) => definition(group, kind),
-        None => Dependency::named(object.kind(), object.namespace(), object.name()),
-    };
-    let sources = Source::all_of(table, 0, object).into_iter();
-    sources
-        .map(|it| Dependency::named(it.kind.as_str(), it.namespace, it.name))
-        .chain([itself])
-        .collect()
+struct Rescue<'r, 'a> {
+    live: &'a [Object<'a>],
+    dropped: &'r [bool],
+    owners: &'r Owners,
+    doomed: Vec<bool>,
+    /// Survivors whose needs are yet to be looked at.
+    users: Vec<&'a Object<'a>>,
+    holds: BTreeMap<usize, Diagnostic>,
 }
 
-fn needed_by<'a>(
-    user: &'a Object<'a>,
-    table: &'a Table,
-    graph: &'a Graph<'a>,
-) -> Result<Vec<Dependency<'a>>, Diagnostic> {
-    let mut needed = dependencies(user, table, graph)?;
-    needed.push(definition(user.group(), user.kind()));
-    if let Some(namespace) = table.namespace_of(user).filter(|_| !is_in_every_namespace(user)) {
-        needed.push(Dependency::named("Namespace", None, namespace));
-    }
-    Ok(needed)
-}
-
-fn is_in_every_namespace(object: &Object) -> bool {
-    let made_by_kubernetes = [("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt")];
-    made_by_kubernetes.contains(&(object.kind(), object.name()))
-}
-
-/// A CRD as its custom resources know it. They do not know the plural in its name.
-fn definition<'a>(group: &'a str, kind: &'a str) -> Dependency<'a> {
-    Dependency::named(CRD, Some(group), kind)
-}
-
-/// What a controller made from a template that may since have changed, and that runs nothing.
-fn is_history(object: &Object) -> bool {
-    has_controller(object)
-        && match object.kind() {
-            "Pod" => object.root().get("status").get("phase").text() != Some("Running"),
-            kind => ["ReplicaSet", "ReplicationController", "Job"].contains(&kind),
+impl Rescue<'_, '_> {
+    /// Keeps the object at `wanted`, the owners that it would go with, and what these own.
+    fn keep(&mut self, wanted: usize, hold: &Hold) {
+        let mut pending = vec![wanted];
+        while let Some(position) = pending.pop() {
+            if !std::mem::take(&mut self.doomed[position]) {
+                continue;
+            }
+            self.users.push(&self.live[position]);
+            if self.dropped[position] {
+                let dependent = (position != wanted).then(|| &self.live[wanted]);
+                self.holds.insert(position, hold.explain(dependent));
+            }
+            pending.extend(self.owners.of(position));
+            pending
+                .extend(self.owners.dependents(position).iter().filter(|&&it| !self.dropped[it]));
         }
+    }
 }
 
-pub fn owner_references<'a>(object: &'a Object) -> impl Iterator<Item = Value<'a>> {
-    object.metadata().get("ownerReferences").elements()
-}
-
-pub fn has_controller(object: &Object) -> bool {
-    owner_references(object).any(|owner| owner.get("controller").is_true())
+impl Hold<'_> {
+    /// `dependent` is the object that is held, if that is not the dropped one but belongs to it.
+    fn explain(&self, dependent: Option<&Object>) -> Diagnostic {
+        let first = "change or delete that first";
+        let (why, fix) = match self {
+            Self::Needed { user, need: Need::Reference(field) } => {
+                (format!("{user} names it at {field}"), first)
+            }
+            Self::Needed { user, need: Need::Mention(field) } => (
+                format!("{user} has its name at {field}"),
+                "change that first, or delete this by hand if that means something else",
+            ),
+            Self::Needed { user, need: Need::Foundation } => {
+                (format!("{user} would go with it"), first)
+            }
+            Self::InBuild => ("that is in the build".to_owned(), "remove the owner reference"),
+            Self::HoldsData => ("that holds data".to_owned(), "pass `--all` to list it"),
+        };
+        let owns = dependent.map(|dependent| format!("it owns {dependent}, and "));
+        Diagnostic::new(Code::StillInUse, owns.unwrap_or_default() + &why, fix)
+    }
 }

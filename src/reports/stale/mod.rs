@@ -5,16 +5,18 @@
 mod current;
 mod dump;
 mod in_use;
+mod needs;
+mod owners;
 
 use std::collections::BTreeMap;
 
 use self::current::{ConfiguredOwner, Current};
 pub use self::dump::checked_dump;
-use self::in_use::{has_controller, owner_references};
+use self::owners::{has_controller, owner_references};
 use super::printable;
 use crate::graph::Model;
 use crate::kinds::Table;
-use crate::krm::{Code, Diagnostic, Identity, Object};
+use crate::krm::{Diagnostic, Identity, Object};
 use crate::parallel;
 use crate::tools::deployers;
 use crate::yaml::{self, Patch, Path, Value};
@@ -35,50 +37,33 @@ impl Stale {
         all: bool,
     ) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
         let current = Current::new(model, owner, live)?;
-        let verdicts = parallel::map(live, |object| {
+        let is_candidate = |object: &Object| {
             current.has_dropped(object)
                 && !has_controller(object)
                 && (all || !is_precious(object, model.table))
-        });
-
-        let (mut stale, mut warnings) = (Self::default(), Vec::new());
-        let mut spare = |object, code, why: &str, fix| {
-            let cause = format_args!("not in the build, but not listed: {why}");
-            warnings.push(Diagnostic::new(code, cause, fix).about(object, &Path::default()));
         };
-        let (mut dropped, mut others) = (Vec::new(), Vec::new());
-        for (object, is_dropped) in live.iter().zip(verdicts) {
-            if !is_dropped {
-                others.push(object);
-            } else if current.shares_checksum_with(object) {
-                spare(
-                    object,
-                    Code::SameBuild,
-                    "it has this build's checksum",
-                    "pipe the whole build in",
-                );
-                others.push(object);
-            } else {
-                dropped.push(object);
+        let mut dropped = parallel::map(live, is_candidate);
+        let candidates = Vec::from_iter((0..live.len()).filter(|&position| dropped[position]));
+        let mut spared = BTreeMap::new();
+        for &position in &candidates {
+            if let Some(doubt) = current.doubt_about(&live[position]) {
+                spared.insert(position, doubt);
+                dropped[position] = false;
             }
         }
+        spared.extend(in_use::holds(live, &dropped, &current, model, all)?);
 
-        let users = in_use::users_of(&dropped, &others, model)?;
-        for (position, object) in dropped.into_iter().enumerate() {
-            if let Some(user) = users.get(&position) {
-                spare(
-                    object,
-                    Code::StillInUse,
-                    &format!("{user} still needs it"),
-                    "change or delete that first",
-                );
-            } else {
-                let identity = object.identity().to_owned();
-                stale.objects.insert(
-                    (identity.namespace.clone(), identity),
-                    object.api_version().to_owned(),
-                );
-            }
+        let key =
+            |object: &Object| (object.namespace().map(str::to_owned), object.identity().to_owned());
+        let objects = candidates.into_iter().map(|position| &live[position]);
+        let mut stale =
+            Self { objects: objects.map(|it| (key(it), it.api_version().to_owned())).collect() };
+        let mut warnings = Vec::new();
+        for (position, why) in spared {
+            // This also takes out the copies that joined dumps may have.
+            stale.objects.remove(&key(&live[position]));
+            let cause = format!("not in the build, but not listed: {}", why.cause);
+            warnings.push(Diagnostic { cause, ..why }.about(&live[position], &Path::default()));
         }
         Ok((stale, warnings))
     }

@@ -16,6 +16,11 @@ pub const CONFIG_KEY: &str = "config.yml";
 pub const GENERATED_HEADER: &str = "# Written by krm-annotate. Edits here are lost.\n";
 /// Has kapp keep a copy of a versioned source under its own name too.
 pub const KEEP_ORIGINAL: &str = "kapp.k14s.io/versioned-keep-original";
+/// Keep kapp from putting its labels into an object's selectors and pod templates.
+pub const NO_LABEL_RULES: [&str; 2] = [
+    "kapp.k14s.io/disable-default-label-scoping-rules",
+    "kapp.k14s.io/disable-default-ownership-label-rules",
+];
 
 pub const MARKS: &[Mark] = &[
     Mark(Treatment::Replace, VERSIONED, ""),

@@ -2,14 +2,13 @@
 
 use foldhash::HashMap;
 
-use crate::graph::{Dependency, Graph, dependencies};
-use crate::kinds::Table;
-use crate::krm::{Diagnostic, Object, keys};
+use crate::graph::{Dependency, Graph, Grounds, Mentions, dependencies};
+use crate::kinds::needs::bound_accounts;
+use crate::kinds::{SourceKind, Table, is_custom};
+use crate::krm::{Diagnostic, Identity, Object, keys};
 use crate::parallel;
-use crate::tools::kctrl::RBAC;
-use crate::tools::kustomize;
+use crate::tools::{kctrl, kustomize};
 use crate::transformers::Context;
-use crate::yaml::Value;
 
 type Index<'a> = HashMap<Dependency<'a>, Vec<&'a Object<'a>>>;
 
@@ -26,15 +25,24 @@ impl<'a> Sharing<'a> {
         let table = context.table;
         let deployed = || context.deployed();
         let mut named = Index::default();
-        for object in deployed().filter(|object| ["", RBAC].contains(&object.group())) {
+        for object in deployed().filter(|object| !is_custom(object.group())) {
             for name in names_of(object) {
                 let key = Dependency::named(object.kind(), table.namespace_of(object), name);
                 named.entry(key).or_default().push(object);
             }
         }
+        let secrets =
+            deployed().filter(|it| SourceKind::of(it).is_some() && kctrl::as_part(it).is_some());
+        let secrets = secrets.map(|secret| table.identity_of(secret));
+        let mentions = Mentions::of(table, secrets.map(|secret| (secret, secret)));
         let mut users = Index::default();
         let needs = parallel::try_flat_map(deployed(), |user| {
-            dependencies(user, table, graph).map(|all| all.into_iter().map(move |one| (one, user)))
+            let named = dependencies(user, table, graph)?.into_iter().map(|(named, _)| named);
+            let mentioned = mentions.find(user, graph).into_iter().filter_map(|mention| {
+                let is_use = mention.grounds == Grounds::FieldName && !kctrl::is_install(user);
+                is_use.then(|| mention.target.into())
+            });
+            Ok(named.chain(mentioned).map(move |needed| (needed, user)))
         })?;
         for (dependency, user) in needs {
             users.entry(dependency).or_default().push(user);
@@ -49,18 +57,19 @@ impl<'a> Sharing<'a> {
         kind: &'s str,
         name: &'s str,
     ) -> impl Iterator<Item = &'s Object<'s>> {
-        let is_namespaced = !kind.starts_with("Cluster");
-        let namespace = self.table.namespace_of(install).filter(|_| is_namespaced);
-        self.named.get(&Dependency::named(kind, namespace, name)).into_iter().flatten().copied()
+        let within = move |namespace| {
+            self.named.get(&Dependency::named(kind, namespace, name)).into_iter().flatten().copied()
+        };
+        let cluster_scoped = within(None).filter(|object| self.table.is_cluster_scoped(object));
+        within(self.table.namespace_of(install)).chain(cluster_scoped)
     }
 
     /// Whether `install` uses `object`, and nothing else does.
     pub fn serves_only(&self, object: &Object, install: &Object) -> bool {
-        match object.kind() {
-            "ClusterRoleBinding" => self.binds_only(object, install),
-            "ClusterRole" => all_and_any(self.users_of(object), |by| self.binds_only(by, install)),
-            _ => all_and_any(self.users_of(object), |user| std::ptr::eq(user, install)),
-        }
+        self.binds_only(object, install)
+            || all_and_any(self.users_of(object), |user| {
+                std::ptr::eq(user, install) || self.binds_only(user, install)
+            })
     }
 
     fn users_of<'s>(&'s self, object: &'s Object) -> impl Iterator<Item = &'s Object<'s>> {
@@ -74,22 +83,22 @@ impl<'a> Sharing<'a> {
 
     /// Whether `binding` grants its role only to ServiceAccounts that only `install` runs as.
     fn binds_only(&self, binding: &Object, install: &Object) -> bool {
-        all_and_any(binding.root().get("subjects").elements(), |subject| {
-            let name = subject.get("name").text().unwrap_or_default();
-            all_and_any(self.find(install, "ServiceAccount", name), |account| {
-                self.means(subject, account) && self.serves_only(account, install)
+        all_and_any(bound_accounts(binding).into_iter().flatten(), |subject| {
+            subject.is_some_and(|subject| {
+                all_and_any(self.find(install, subject.kind, subject.name), |account| {
+                    self.means(subject, account)
+                        && all_and_any(self.users_of(account), |user| std::ptr::eq(user, install))
+                })
             })
         })
     }
 
     /// Whether a subject with the right name is `account`. kustomize corrects a subject's
     /// namespace only after the last function.
-    fn means(&self, subject: Value, account: &Object) -> bool {
+    fn means(&self, subject: Identity<&str>, account: &Object) -> bool {
         let mut namespaces =
             kustomize::previous_namespaces(account).chain(self.table.namespace_of(account));
-        let stated = subject.get("namespace").text();
-        subject.get("kind").text() == Some("ServiceAccount")
-            && stated.is_none_or(|stated| namespaces.any(|namespace| namespace == stated))
+        subject.namespace.is_none_or(|stated| namespaces.any(|namespace| namespace == stated))
     }
 }
 

@@ -39,6 +39,14 @@ pub fn kapp_app(draft: &mut Draft, table: &Table, app: &str) {
 
     draft.set(label_path(kapp::APP), app);
     draft.set(label_path(kapp::ASSOCIATION), format!("v1.{}", hex::encode(Md5::digest(&key))));
+    // kapp would add its labels to a live selector. The server refuses that in a workload, and a
+    // Service would then match no pod.
+    let has_template = table.workload(object).pods.iter().any(|pod| !pod.is_the_object());
+    if has_template || object.root().get("spec").get("selector").exists() {
+        for key in kapp::NO_LABEL_RULES.into_iter().filter(|key| object.annotation(key).is_none()) {
+            draft.annotate(key, "");
+        }
+    }
     // A versioned object's identity has its number in it, which only the cluster knows.
     if kapp::is_versioned(object) {
         draft.unannotate(kapp::IDENTITY);

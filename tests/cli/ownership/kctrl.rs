@@ -131,6 +131,13 @@ fn a_versioned_secret_is_named_with_its_suffix() {
 }
 
 #[test]
+fn a_secret_that_a_chart_is_given_by_name_is_shared() {
+    let release = "---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n\
+                   metadata: {name: a, namespace: prod}\nspec: {values: {existingSecret: db-prod-values}}\n";
+    assert_eq!(claimed(&settled(KCTRL, &format!("{INSTALL}{release}"))), KINDS[..3]);
+}
+
+#[test]
 fn an_unknown_namespace_is_a_warning() {
     let input = INSTALL.replace(", namespace: prod", "").replace("  namespace: prod\n", "");
     let ran = run_with(KCTRL, &input);
@@ -146,15 +153,14 @@ fn dangerous_marks_are_warned_of_with_any_profile() {
     let input = edited(INSTALL, "  annotations:\n", orders);
     for ownership in ["{owner: shop}", "{profile: kctrl}", "{profile: kapp, app: '1'}"] {
         let warnings = warnings_with_a_working_fix(ownership, &input);
-        assert_eq!(warnings.lines().count(), 1, "{warnings}");
-        assert!(warnings.contains("Secret gone with this install, but it is not in the input"));
+        insta::assert_snapshot!("absent", warnings);
     }
 
     let user =
         with_pod("{name: a, namespace: prod}", "{imagePullSecrets: [{name: db-prod-values}]}");
     let warnings = warnings_with_a_working_fix("{owner: shop}", &(settled(KCTRL, INSTALL) + &user));
     // An order and a marker, each with its twin.
-    assert_eq!(warnings.matches("does not serve").count(), 4, "{warnings}");
+    insta::assert_snapshot!("shared", warnings);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod kctrl;
 
+use insta::assert_snapshot;
+
 use crate::support::*;
 
 const OWNER: &str = "krm-annotate.dev/owner";
@@ -86,16 +88,15 @@ fn excluded_objects_are_left_alone() {
 
 #[test]
 fn settings_that_do_not_fit_together_are_errors() {
-    for (settings, cause) in [
-        ("{}", "`owner` is missing"),
-        ("{owner: '', profile: kctrl}", "`owner` is missing"),
-        ("{profile: kapp}", "`app` is missing"),
-        ("{profile: kapp, app: 'a b'}", "no valid label value"),
-        ("{app: '1'}", "set `profile: kapp`"),
-    ] {
-        let error = run_with(&format!("{{ownership: {settings}}}"), DEPLOYMENT).error();
-        assert!(error.contains(cause), "{error}");
-    }
+    let settings = [
+        "{}",
+        "{owner: '', profile: kctrl}",
+        "{profile: kapp}",
+        "{profile: kapp, app: 'a b'}",
+        "{app: '1'}",
+    ];
+    let errors = settings.map(|it| run_with(&format!("{{ownership: {it}}}"), DEPLOYMENT).error());
+    assert_snapshot!(errors.join("\n"));
 }
 
 #[test]
@@ -121,6 +122,25 @@ fn kapp_leaves_selectors_and_templates_alone_and_adds_our_marks_on_request() {
     assert_eq!(annotation(output, OWNER), None);
     let both = settled("{ownership: {profile: kapp, app: '1', owner: shop}}", DEPLOYMENT);
     assert_eq!(annotation(&objects(&both)[0], OWNER), Some("shop"));
+}
+
+/// kapp would change the selectors, which a live Deployment refuses and which cuts a Service off.
+#[test]
+fn kapp_is_told_to_leave_selectors_and_templates_alone_too() {
+    let service =
+        "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {selector: {app: web}}\n";
+    let job = edited(DEPLOYMENT, "  selector: {matchLabels: {app: web}}\n", "")
+        .replace("apps/v1\nkind: Deployment", "batch/v1\nkind: Job");
+    let other = config_map("{name: a}");
+    for (input, value) in
+        [(DEPLOYMENT, Some("")), (service, Some("")), (&job, Some("")), (&other, None)]
+    {
+        let output = &objects(&settled(KAPP, input))[0];
+        for rules in ["label-scoping", "ownership-label"] {
+            let key = format!("kapp.k14s.io/disable-default-{rules}-rules");
+            assert_eq!(annotation(output, &key), value, "{input}");
+        }
+    }
 }
 
 #[test]

@@ -27,8 +27,7 @@ fn a_cut_is_an_error_unless_it_loses_no_object() {
             if ran.status == 0 {
                 assert!(cut >= complete && ran.stdout == whole, "cut at {cut}: {}", ran.stdout);
             } else {
-                assert_eq!(ran.stdout, "");
-                assert!(ran.error().contains("live.yaml"));
+                assert_eq!((ran.status, &*ran.stdout), (1, ""), "cut at {cut}");
             }
         }
     }
@@ -39,21 +38,31 @@ fn what_kubectl_would_not_print_is_refused() {
     let old = ours("v1 Secret prod/old");
     let page =
         json!({"apiVersion": "v1", "kind": "List", "items": [], "metadata": {"continue": "a"}});
-    for (dump, cause) in [
-        ("# Nothing.\n".to_owned(), "empty"),
-        ("error: You must be logged in to the server\n".to_owned(), "cut short"),
-        ("NAME   READY\nweb    1/1\n".to_owned(), "cut short"),
-        (old.to_string(), "does not come from a cluster"),
-        ("apiVersion: v1\nkind: List\n".to_owned(), "no list of objects"),
-        (list(&[json!("web")]), "no list of objects"),
-        (list(&[json!({"kind": "Secret"})]), "no apiVersion, kind or name"),
-        (list(&[old, plain("v1 Secret other")]), "only some objects of this kind"),
-        (page.to_string(), "one page"),
-        (yaml_dump().repeat(2), "no `---` between them"),
-    ] {
-        let error = against(&dump).error();
-        assert!(error.contains("live.yaml") && error.contains(cause), "{error}");
-    }
+    let dumps = [
+        "# Nothing.\n".to_owned(),
+        "error: You must be logged in to the server\n".to_owned(),
+        "NAME   READY\nweb    1/1\n".to_owned(),
+        old.to_string(),
+        "apiVersion: v1\nkind: List\n".to_owned(),
+        list(&[json!("web")]),
+        list(&[json!({"kind": "Secret"})]),
+        list(&[old, plain("v1 Secret other")]),
+        page.to_string(),
+        yaml_dump().repeat(2),
+    ];
+    let errors = dumps.map(|dump| {
+        let ran = against(&dump);
+        assert_eq!(ran.stdout, "");
+        ran.error()
+    });
+    insta::assert_snapshot!(errors.join("\n"));
+}
+
+#[test]
+fn a_stream_of_manifests_can_stand_for_a_dump() {
+    let stream = format!("{}\n---\n{}\n", ours("v1 Secret prod/a"), ours("v1 Secret prod/b"));
+    let listed = stale_in(&[], &list(&build()), &stream).quiet();
+    assert_eq!(listed, "Secret prod/a\nSecret prod/b\n");
 }
 
 #[test]

@@ -1,7 +1,11 @@
 //! `stale`. What it lists gets deleted, so most of these tests are about what it must not list.
 
 mod dumps;
+mod faults;
 mod in_use;
+mod mentions;
+
+use insta::assert_snapshot;
 
 use crate::support::*;
 
@@ -53,6 +57,13 @@ fn stale(arguments: &[&str], build: &[Value], live: &[Value]) -> Ran {
 
 fn build() -> [Value; 1] {
     [ours("v1 Service prod/web")]
+}
+
+/// The one line of a run that failed with this code, and printed no list.
+#[track_caller]
+fn failure(ran: Ran, code: &str) -> String {
+    assert_eq!((ran.status, ran.codes(), &*ran.stdout), (1, vec![code], ""), "{}", ran.stderr);
+    ran.stderr
 }
 
 #[test]
@@ -114,6 +125,7 @@ fn what_is_dangerous_to_delete_is_listed_only_with_all() {
             json!(null),
         ),
         annotated(old(), "helm.sh/resource-policy", "keep"),
+        annotated(old(), "kustomize.toolkit.fluxcd.io/ssa", "Ignore"),
         annotated(old(), "helm.sh/hook", "pre-install"),
         annotated(old(), "argocd.argoproj.io/sync-options", "Validate=false,Prune=false"),
         annotated(old(), "argocd.argoproj.io/sync-options", "Prune=confirm"),
@@ -167,7 +179,7 @@ fn a_namespace_chosen_at_apply_time_must_be_given() {
         applied("old", "prod"),
         applied("old", "dev"),
     ];
-    assert!(stale(&[], &build, &live).error().contains("pass `namespace=NAME`"));
+    failure(stale(&[], &build, &live), "unknown-namespace");
     assert_eq!(stale(&["namespace=prod"], &build, &live).quiet(), "Secret prod/old\n");
 }
 
@@ -202,26 +214,25 @@ fn excluded_objects_do_not_widen_the_search() {
 fn a_build_speaks_for_one_owner() {
     let mixed = [ours("v1 Service prod/web"), owned_by("billing", "v1 Service prod/copied")];
     let live = [ours("v1 Secret prod/old"), owned_by("billing", "v1 Secret prod/theirs")];
-    assert!(stale(&[], &mixed, &live).error().contains("several owners (billing, shop)"));
+    let several = failure(stale(&[], &mixed, &live), "unknown-owner");
     assert_eq!(stale(&["ownership.owner=shop"], &mixed, &live).quiet(), "Secret prod/old\n");
-    let error = stale(&["ownership.owner=billing"], &build(), &live).error();
-    assert!(error.contains("belongs to shop, not to billing"), "{error}");
+    let other = failure(stale(&["ownership.owner=billing"], &build(), &live), "unknown-owner");
+    assert_snapshot!(several + &other);
 }
 
 #[test]
 fn a_build_that_would_make_everything_look_stale_is_refused() {
     let [web] = build();
     let narrowed = annotated(web, "internal.config.k8s.io/kpt-resource-id", "0");
-    for (build, cause) in [
-        (String::new(), "empty"),
-        (list(&[]), "empty"),
-        ("Error: no such overlay\n".to_owned(), "empty"),
-        (plain("v1 Service prod/web").to_string(), "no owner"),
-        (narrowed.to_string(), "selectors"),
+    for (build, code) in [
+        (String::new(), "empty-input"),
+        (list(&[]), "no-objects"),
+        ("Error: no such overlay\n".to_owned(), "no-objects"),
+        (plain("v1 Service prod/web").to_string(), "unknown-owner"),
+        (narrowed.to_string(), "partial-build"),
     ] {
         let ran = stale_in(&["-o", "yaml"], &build, &list(&[ours("v1 Secret prod/old")]));
-        assert_eq!(ran.stdout, "");
-        assert!(ran.error().contains(cause), "{build}");
+        failure(ran, code);
     }
 }
 
@@ -234,5 +245,44 @@ fn the_build_checksum_shows_a_build_that_is_cut_short() {
     };
     let whole = render(&["a", "b"]);
     let live = [whole.clone(), render(&["old"])].concat();
-    assert_eq!(stale(&[], &whole[..1], &live).ok(), "Secret prod/old\n");
+    let ran = stale(&[], &whole[..1], &live);
+    assert_eq!(ran.codes(), ["same-build"]);
+    assert_eq!(ran.ok(), "Secret prod/old\n");
+}
+
+#[test]
+fn what_another_release_has_taken_over_is_spared() {
+    let mut warnings = String::new();
+    for (place, key, ours_is, theirs) in [
+        ("annotations", "meta.helm.sh/release-name", "shop", "other"),
+        ("annotations", "argocd.argoproj.io/tracking-id", "shop:/Service:prod/web", "other:/a:b/c"),
+        ("annotations", "config.k8s.io/owning-inventory", "1", "2"),
+        ("labels", "kustomize.toolkit.fluxcd.io/name", "shop", "other"),
+        ("labels", "kapp.k14s.io/app", "1", "2"),
+        ("labels", "applyset.kubernetes.io/part-of", "a", "b"),
+    ] {
+        let claimed = |name, value: &str| with(ours(name), &["metadata", place, key], json!(value));
+        let live = [
+            claimed("v1 Service prod/web", ours_is),
+            claimed("v1 Secret prod/old", &ours_is.replace("web", "old")),
+            claimed("v1 Secret prod/moved", theirs),
+        ];
+        let ran = stale(&["--all"], &build(), &live);
+        assert_eq!(ran.stdout, "Secret prod/old\n");
+        warnings += &ran.stderr;
+    }
+    assert_snapshot!(warnings);
+}
+
+#[test]
+fn warnings_fail_under_strict_unless_they_are_allowed() {
+    let user = with(plain("example.com/v1 Widget prod/w"), &["spec", "login"], json!("old"));
+    let live = [ours("v1 Secret prod/old"), user];
+    failure(stale(&["strict=true"], &build(), &live), "still-in-use");
+    assert_eq!(stale(&["strict=true", "allow=still-in-use"], &build(), &live).quiet(), NOTHING);
+
+    let token = with(ours("v1 Secret prod/a"), &["type"], json!("bootstrap.kubernetes.io/token"));
+    let refused = [annotated(token, "krm-annotate.dev/versioned", "true")];
+    assert_eq!(stale(&["versioned=true"], &refused, &[]).codes(), ["not-versioned"]);
+    failure(stale(&["versioned=true", "strict=true"], &refused, &[]), "not-versioned");
 }
