@@ -1,15 +1,16 @@
 //! An object with all that it uses.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::by_pattern::SortedSources;
 use super::judge::Judge;
 use super::standing::Standing;
-use super::{Graph, Model, Resolution, Use};
+use super::{Graph, IgnoredSource, Model, Resolution, Use};
 use crate::kinds::{Authority, Mounts, Pod, Reference, SourceKind, Workload};
-use crate::krm::{Diagnostic, Object, annotation_path, names};
+use crate::krm::{Diagnostic, Object, SelectorIndex, annotation_path, names};
 use crate::parallel;
 use crate::tools::reloader::{self, Wishes};
+use crate::yaml::Path;
 
 type Resolved<'a> = (Reference<'a>, Resolution<'a>);
 
@@ -17,6 +18,7 @@ type Resolved<'a> = (Reference<'a>, Resolution<'a>);
 pub struct Consumers<'a> {
     model: Model<'a>,
     graph: &'a Graph<'a>,
+    ignore_sources: SelectorIndex<&'a IgnoredSource>,
     /// For each source, what holds for all its consumers.
     standings: Vec<Standing<'a>>,
     pub sorted: SortedSources<'a>,
@@ -27,14 +29,20 @@ pub struct Consumer<'a> {
     pub object: &'a Object<'a>,
     pub workload: Workload<'a>,
     pub uses: Vec<Use<'a>>,
+    /// Where there are several pods, the positions in `uses` by the root of the pod around them.
+    by_pod: HashMap<Option<Path<'a>>, Vec<usize>>,
     /// The members of its `ignore-sources`.
     ignores: Vec<Resolved<'a>>,
 }
 
 impl<'a> Consumers<'a> {
     pub fn new(model: &Model<'a>, graph: &'a Graph<'a>) -> Self {
-        let standings = parallel::map(graph.sources(), |source| Standing::of(source, model, graph));
-        Self { model: *model, graph, standings, sorted: SortedSources::new(graph.sources()) }
+        let entries = model.ignore_sources.iter().map(|entry| (Some(&entry.selector), entry));
+        let (ignore_sources, sources) = (SelectorIndex::new(entries), graph.sources());
+        let standings =
+            parallel::map(sources, |source| Standing::of(source, &ignore_sources, graph));
+        let sorted = SortedSources::new(sources);
+        Self { model: *model, graph, ignore_sources, standings, sorted }
     }
 
     pub fn read(
@@ -63,14 +71,15 @@ impl<'a> Consumers<'a> {
         let is_ignore =
             |(reference, _): &mut Resolved| matches!(reference.authority, Authority::IgnoreSources);
         let ignores = references.extract_if(.., is_ignore).collect();
-        let mut consumer = Consumer { object, workload, uses: Vec::new(), ignores };
+        let (uses, by_pod) = Default::default();
+        let mut consumer = Consumer { object, workload, uses, by_pod, ignores };
         references.extend(self.listed_for_reloader(&consumer));
         let is_list = |reference: &Reference| {
             matches!(reference.authority, Authority::DependsOn(_) | Authority::Reloader(_))
         };
         let listed = references.iter().filter(|(reference, _)| is_list(reference));
         let mut judge = Judge {
-            model: &self.model,
+            ignore_sources: &self.ignore_sources,
             standings: &self.standings,
             namespace: self.model.table.namespace_of(object),
             rollout: consumer.workload.rollout,
@@ -91,6 +100,11 @@ impl<'a> Consumers<'a> {
         let mut uses = Vec::from_iter(references.into_iter().map(|it| judge.judged(Use::new(it))));
         drop_needless_slots(&mut uses);
         self.add_ingredients(&mut uses, &mut judge);
+        for (position, used) in uses.iter().enumerate().filter(|_| consumer.workload.pods.len() > 1)
+        {
+            let pod = consumer.workload.pod_around(&used.reference.field);
+            consumer.by_pod.entry(pod.map(|pod| pod.root.clone())).or_default().push(position);
+        }
         consumer.uses = uses;
         consumer
     }
@@ -170,13 +184,15 @@ fn drop_needless_slots(uses: &mut Vec<Use>) {
 impl<'a> Consumer<'a> {
     /// The uses inside `pod`, and those that are inside no pod and so bear on all.
     pub fn uses_of(&self, pod: &Pod) -> impl Iterator<Item = &Use<'a>> {
-        self.uses.iter().filter(move |used| {
-            self.workload.pods.len() == 1
-                || self
-                    .workload
-                    .pod_around(&used.reference.field)
-                    .is_none_or(|around| around.root == pod.root)
-        })
+        let mut positions = match self.workload.pods.len() {
+            1 => Vec::from_iter(0..self.uses.len()),
+            _ => {
+                let lists = [None, Some(pod.root.clone())].map(|root| self.by_pod.get(&root));
+                lists.into_iter().flatten().flatten().copied().collect()
+            }
+        };
+        positions.sort_unstable();
+        positions.into_iter().map(|position| &self.uses[position])
     }
 
     /// Every reference, whether it is a use or an `ignore-sources`.

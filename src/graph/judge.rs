@@ -4,13 +4,13 @@
 use foldhash::HashSet;
 
 use super::standing::Standing;
-use super::{Exclusion, Model, Use};
+use super::{Exclusion, IgnoredSource, Use};
 use crate::kinds::{Authority, Mounts, Reference, Rollout, Sight, SourceKind};
-use crate::krm::{Identity, names};
+use crate::krm::{Identity, SelectorIndex, names};
 
 /// What bears on the uses of one object.
 pub struct Judge<'j, 'a> {
-    pub model: &'j Model<'a>,
+    pub ignore_sources: &'j SelectorIndex<&'a IgnoredSource>,
     /// By the id of each source.
     pub standings: &'j [Standing<'a>],
     pub namespace: Option<&'a str>,
@@ -86,7 +86,8 @@ impl<'a> Judge<'_, 'a> {
     fn ignores_absent(&self, reference: &Reference) -> bool {
         let namespace = reference.namespace.as_deref().or(self.namespace);
         let identity = Identity::named(reference.kind.as_str(), namespace, &reference.name);
-        let mut whole = self.model.ignore_sources.iter().filter(|it| it.keys.is_empty());
+        let entries = self.ignore_sources.candidates(namespace, &reference.name);
+        let mut whole = entries.filter(|it| it.keys.is_empty());
         whole.any(|it| it.selector.matches_identity(identity) && it.selector.matches_metadata(None))
     }
 }

@@ -1,9 +1,9 @@
 //! What holds of a source for all its consumers.
 
-use super::{Exclusion, Graph, Model, Resolution, Source};
+use super::{Exclusion, Graph, IgnoredSource, Resolution, Source};
 use crate::decode::Glob;
 use crate::kinds::Reference;
-use crate::krm::{Object, Protection};
+use crate::krm::{Object, Protection, SelectorIndex};
 use crate::tools::{deployers, helm, reloader};
 
 pub struct Standing<'a> {
@@ -17,8 +17,15 @@ pub struct Standing<'a> {
 }
 
 impl<'a> Standing<'a> {
-    pub fn of(source: &'a Source<'a>, model: &Model<'a>, graph: &'a Graph<'a>) -> Self {
-        let matching = model.ignore_sources.iter().filter(|it| source.is_matched_by(&it.selector));
+    pub fn of(
+        source: &'a Source<'a>,
+        ignore_sources: &SelectorIndex<&'a IgnoredSource>,
+        graph: &'a Graph<'a>,
+    ) -> Self {
+        let stand_ins = source.providers.iter().filter(|provider| provider.is_stand_in());
+        let names = stand_ins.map(|provider| provider.object.name()).chain([source.name]);
+        let entries = names.flat_map(|name| ignore_sources.candidates(source.namespace, name));
+        let matching = entries.filter(|it| source.is_matched_by(&it.selector));
         let ignored = Vec::from_iter(matching.map(|it| &it.keys));
         let is_marked = |object: &Object| object.protection() == Some(Protection::Ignored);
         let excluded = if ignored.iter().any(|keys| keys.is_empty()) {

@@ -16,6 +16,8 @@ pub struct Workload<'a> {
     #[expect(dead_code, reason = "diff is yet to use it")]
     pub is_guessed: bool,
     pub pods: Vec<Pod<'a>>,
+    /// The positions in `pods`, sorted by their roots.
+    by_root: Vec<usize>,
     pub containers: Vec<Container<'a>>,
 }
 
@@ -45,6 +47,8 @@ impl Table {
         let is_guessed = self.assumed_shape(object).is_some();
         let mut workload = Workload { rollout, named_revisions, is_guessed, ..Workload::default() };
         self.each_part(object, &mut |part, trail| workload.add(part, trail));
+        workload.by_root.extend(0..workload.pods.len());
+        workload.by_root.sort_by_key(|&position| &workload.pods[position].root);
         workload
     }
 }
@@ -83,7 +87,11 @@ impl<'a> Workload<'a> {
 
     /// The innermost pod that `field` lies in.
     pub fn pod_around(&self, field: &[Step]) -> Option<&Pod<'a>> {
-        self.pods.iter().filter(|pod| field.starts_with(&pod.root)).max_by_key(|pod| pod.root.len())
+        (0..=field.len()).rev().find_map(|depth| {
+            let root = &field[..depth];
+            let after = self.by_root.partition_point(|&at| self.pods[at].root[..] <= *root);
+            Some(&self.pods[*self.by_root[..after].last()?]).filter(|pod| pod.root[..] == *root)
+        })
     }
 
     /// Why the API server would refuse any new annotation on `pod`.
