@@ -108,7 +108,7 @@ pub(super) struct Clause {
     pub changed: Option<Pattern>,
     /// From such a field, the parts that may change.
     pub except: Option<Pattern>,
-    /// It applies if a ConfigMap's or Secret's content changes, however that is spelled.
+    /// It applies if a Secret's content changes, however that is spelled.
     pub content: bool,
     pub when: Vec<Check>,
     pub unless: Vec<Check>,

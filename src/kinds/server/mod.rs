@@ -61,7 +61,7 @@ impl<'a> Update<'a> {
     }
 
     /// Why the server would not take the new manifest. `immutable` adds to what is known of the
-    /// kind. `has_new_content` is asked about a ConfigMap or Secret.
+    /// kind. `has_new_content` is asked about a Secret, whose keys have two spellings.
     pub fn refusals(
         &self,
         immutable: impl IntoIterator<Item = &'a Pattern>,

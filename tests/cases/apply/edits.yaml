@@ -274,7 +274,7 @@
   quiet: ["app:1 => app:2"]
 
 - object: "apiVersion: v1, kind: ConfigMap, immutable: true, data: {a: one}"
-  refused: ["data: => binaryData: {}, data:", "one => two", "true => false", "immutable: true, => ", "data: { += b: '',"]
+  refused: ["data: => binaryData: {}, data:", "data: {a: one} => binaryData: {a: b25l}", "one => two", "true => false", "immutable: true, => ", "data: { += b: '',"]
 
 - object: "apiVersion: v1, kind: ConfigMap, data: {a: one}"
   quiet: ["data: {a: one => immutable: true, data: {a: two"]
@@ -283,6 +283,9 @@
   same: ["data: => type: Opaque, data:"]
   quiet: ["b25l => b25l, b: dHdv", "{b: two} => {}"]
   refused: ["b25l => dHdv", "two => three", "{a: b25l} => {}", "data: => type: example.com/a, data:"]
+
+- object: "apiVersion: v1, kind: Secret, immutable: true"
+  refused: ["true => true, data: {}"]
 
 - object: "apiVersion: v1, kind: Service, spec: {selector: {app: a}, ports: [{port: 80}]}"
   same:

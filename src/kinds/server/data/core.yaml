@@ -7,17 +7,23 @@
   - when: [old(immutable) = true]
     unless: [new(immutable) = true]
     says: &marked it is marked immutable, and its content or that mark changed
-  - {when: [old(immutable) = true], content: true, says: *marked}
+
+- kinds: [ConfigMap]
+  refuses:
+  - {changed: "{data,binaryData}", when: [old(immutable) = true], says: *marked}
+  # The server stores no empty map, and then compares strictly.
   - at: binaryData
     when: [old(../immutable) = true, written(.)]
     unless: [old(*), new(*)]
-    says: "is {}, which the API server takes for a change; leave it out"
+    says: &empty "is {}, which the API server takes for a change; leave it out"
 
 - kinds: [Secret]
   defaults:
     type: Opaque
   refuses:
   - changed: type
+  - {when: [old(immutable) = true], content: true, says: *marked}
+  - {at: data, when: [old(../immutable) = true, written(.)], unless: [old(*), new(*), old(../stringData.*)], says: *empty}
 
 - kinds: [Service]
   types:
