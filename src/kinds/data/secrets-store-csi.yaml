@@ -2,4 +2,5 @@
 
 - group: secrets-store.csi.x-k8s.io
   kind: SecretProviderClass
+  rollout: runsNothing
   produces: {each: "spec.secretObjects[]", name: secretName}
