@@ -21,9 +21,11 @@ records:
 - {group: "", kinds: [Event, Endpoints]}
 - {group: apps, kinds: [ControllerRevision]}
 - {group: aquasecurity.github.io}
+- {group: cilium.io, kinds: [CiliumEndpoint, CiliumEndpointSlice, CiliumIdentity]}
 - {group: discovery.k8s.io}
 - {group: events.k8s.io}
 - {group: metrics.k8s.io}
+- {group: networking.k8s.io, kinds: [IPAddress]}
 - {group: openreports.io}
 - {group: reports.kyverno.io}
 - {group: wgpolicyk8s.io}

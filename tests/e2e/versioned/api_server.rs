@@ -1,6 +1,6 @@
 use super::*;
 use crate::cluster::Cluster;
-use crate::support::{edited, run, settled};
+use crate::support::{edited, run, run_with, settled};
 
 /// Like kapp-controller's, it has a status subresource, so only `spec` raises the generation.
 const CRD: &str = "\
@@ -46,4 +46,28 @@ fn new_values_raise_the_generation_and_the_same_values_do_not() {
     assert_eq!(deploy(&render(&longest)), 3);
     assert_eq!(deploy(&settled("{versioned: {strategy: kapp}}", &input)), 4);
     assert_eq!(cluster.get("configmaps -l kapp.k14s.io/config").len(), 1);
+}
+
+#[test]
+fn a_source_is_refused_where_the_server_would_refuse_its_new_name() {
+    let cluster = Cluster::start();
+    let consumers = [
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n\
+         spec: {containers: [{name: a, image: a, envFrom: [{secretRef: {name: values}}]}]}\n",
+        "apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: a}\n\
+         spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: a.example.com, \
+         volumeHandle: a, nodeStageSecretRef: {name: values, namespace: default}}}\n",
+        "apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: {name: a}\nprovisioner: a\n\
+         parameters: {csi.storage.k8s.io/provisioner-secret-name: values}\n",
+    ];
+    for consumer in consumers {
+        let input = [SECRET, consumer].join("---\n");
+        for input in [&input, &edited(&input, "replicas: 1", "replicas: 2")] {
+            let ran = run_with("{versioned: {include: [{kind: Secret}]}}", input);
+            assert_eq!(ran.codes(), ["not-versioned"]);
+            cluster.apply(&ran.ok());
+        }
+        let renamed = edited(consumer, ": values", ": values-2");
+        assert_eq!(cluster.kubectl("apply -f -", &renamed).status, 1, "{consumer}");
+    }
 }

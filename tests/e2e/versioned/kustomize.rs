@@ -122,15 +122,16 @@ fn a_job_does_not_hold_back_a_source_that_kustomize_renames_anyway() {
 }
 
 #[test]
-fn a_refused_source_is_left_to_kustomize() {
+fn a_refused_or_excluded_source_keeps_the_name_from_kustomize_and_nothing_dangles() {
     let ignored = "apiVersion: v1\nkind: Pod\nmetadata: {name: p, annotations: {krm-annotate.dev/ignore: 'true'}}\n\
                    spec: {volumes: [{name: v, secret: {secretName: values}}]}\n";
     let directory = project("hash", ignored, GENERATOR, AFFIXES);
     let ran = directory.sh(BUILD);
-    assert!(ran.stderr.contains("not versioned: Pod shop/prod-p-eu names it"), "{}", ran.stderr);
-    let with_function = ran.ok();
+    assert_eq!(ran.codes(), ["not-versioned"]);
+    let refused = ran.ok();
+    let name = sole_secret(&refused, "prod-values-eu", "hash");
+    directory.edit("overlay/annotate.yaml", "strategy: hash", "exclude: [{kind: Secret}]");
+    assert_eq!(sole_secret(&build(&directory), "prod-values-eu", "hash"), name);
     directory.edit("overlay/kustomization.yaml", "transformers: [annotate.yaml]\n", "");
-    let without = directory.sh(BUILD).quiet();
-    assert_eq!(secrets(&with_function), secrets(&without));
-    assert_eq!(references(&with_function), references(&without));
+    assert_eq!(secrets(&directory.sh(BUILD).quiet()), [name]);
 }
