@@ -8,7 +8,7 @@
 //!
 //! let annotated = annotate(manifests, &config)?.value;
 //! assert!(annotated.ends_with("  annotations:\n    example.com/team: payments\n"));
-//! assert!(check(&*annotated, &config)?.value.is_empty());
+//! assert!(check(&*annotated, &config)?.value.differences.is_empty());
 //! # Ok::<(), krm_annotate::Failure>(())
 //! ```
 //!
@@ -34,7 +34,7 @@ pub use api::{
 };
 pub use config::schema::{custom_resource_definition, json_schema};
 pub use krm::encoding::decode_text;
-pub use krm::{Code, Diagnostic, Severity};
-pub use reports::{Diff, Explanation, Stale, printable};
+pub use krm::{Code, Diagnostic, Severity, printable_json};
+pub use reports::{Checked, Diff, Explanation, Stale, printable};
 pub use transformers::Environment;
 pub use yaml::MAX_INPUT_BYTES;

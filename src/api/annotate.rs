@@ -1,8 +1,8 @@
-//! The function, and its check.
+//! The function.
 
 use super::run::Run;
-use super::{Answer, Config, Failure, File, Input, verify};
-use crate::krm::{Build, Code, Diagnostic, EditedPart, Parsed, stream};
+use super::{Answer, Config, Failure, File, Input, defaults, verify};
+use crate::krm::{Build, Diagnostic, EditedPart, Parsed, stream};
 
 /// The input with the edits of the config's transformers, in the form in which it came. Several
 /// files come back as one stream.
@@ -59,8 +59,11 @@ fn edit<'a>(
     config: &Config<'a>,
     is_in_place: bool,
 ) -> Result<Answer<Vec<EditedPart<'a>>>, Failure> {
-    let mut run = Run::new(parsed, config, &[])?;
+    let mut run = Run::on_any_input(parsed, config, &[])?;
     run.build.is_in_place = is_in_place;
+    if run.spec.is_chosen_by_arguments {
+        run.diagnostics.extend(defaults::turned_off(&run.spec, &run.model()));
+    }
     let findings = transform_and_verify(&mut run)?;
     run.diagnostics.extend(findings);
     let Answer { diagnostics, .. } = run.answer(())?;
@@ -72,31 +75,15 @@ fn edit<'a>(
     Ok(Answer { value, diagnostics })
 }
 
-/// An error for each thing that [`annotate`] would change. None means that all is current.
-pub fn check<'a>(
-    input: impl Into<Input<'a>>,
-    config: &Config,
-) -> Result<Answer<Vec<Diagnostic>>, Failure> {
-    let parsed = input.into().parse()?;
-    let mut run = Run::new(&parsed, config, &[])?;
-    if run.model().deployed().next().is_none() {
-        let cause = "the input has no Kubernetes objects";
-        return Err(
-            Diagnostic::new(Code::NoObjects, cause, "pipe the rendered manifests in").into()
-        );
-    }
-    run.spec.check = true;
-    let findings = transform_and_verify(&mut run)?;
-    run.answer(findings)
-}
-
 /// Runs the transformers and makes sure that the result would apply. For a check, it returns what
 /// they would change.
-fn transform_and_verify(run: &mut Run) -> Result<Vec<Diagnostic>, Failure> {
+pub(super) fn transform_and_verify(run: &mut Run) -> Result<Vec<Diagnostic>, Failure> {
     run.transform(&[])?;
     run.diagnostics.extend(verify::annotation_sizes(&run.build.objects));
     if run.spec.strict {
         run.diagnostics.extend(verify::references(&run.model())?);
     }
-    Ok(if run.spec.check { verify::changes(&run.model())? } else { Vec::new() })
+    let mut findings = if run.spec.check { verify::changes(&run.model())? } else { Vec::new() };
+    run.diagnostics.extend(findings.extract_if(.., |finding| !finding.is_error()));
+    Ok(findings)
 }

@@ -1,13 +1,19 @@
 //! What the caller says about a run.
 
 use super::{Failure, Input};
-use crate::config::{Carrier, Spec, is_config, load};
+use crate::config::{Carrier, Spec, is_config, is_manifest, load};
 use crate::decode::Assignment;
 use crate::krm::{Build, Code, Diagnostic, Parsed};
 use crate::transformers::Environment;
 
 /// Settings, and the environment that they can point to. With no document of its own, it takes a
 /// ResourceList's `functionConfig`. Where no transformer is named, the defaults run.
+///
+/// ```
+/// let document = "{apiVersion: krm-annotate.dev/v1alpha1, kind: Annotate, spec: {strict: true}}";
+/// krm_annotate::Config::new(document).set("namespace", "shop").validate()?;
+/// # Ok::<(), krm_annotate::Failure>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Config<'a> {
     document: Option<Input<'a>>,
@@ -54,7 +60,12 @@ impl<'a> Config<'a> {
         let parsed = self.document.map(Input::parse_as_config).transpose()?;
         let (document, carrier) = match self.document.zip(parsed.as_ref()) {
             Some((input, parsed)) => match Vec::from_iter(parsed.documents())[..] {
-                [only] => (only, Carrier::File),
+                [only] if !is_manifest(only) => (only, Carrier::File),
+                ref documents if documents.iter().any(|&document| is_manifest(document)) => {
+                    let cause = format_args!("{} holds manifests, and is no config", input.name);
+                    let fix = format_args!("to read manifests, write `-f {}`", input.name);
+                    return Err(Diagnostic::new(Code::InvalidConfig, cause, fix));
+                }
                 _ => {
                     let cause = format_args!("{}: a config is exactly one document", input.name);
                     return Err(Diagnostic::new(Code::InvalidConfig, cause, "add or remove one"));

@@ -2,7 +2,9 @@
 
 mod annotate;
 mod answer;
+mod check;
 mod config;
+mod defaults;
 mod diff;
 mod files;
 mod input;
@@ -12,8 +14,9 @@ mod secret_key;
 mod stale;
 mod verify;
 
-pub use annotate::{annotate, annotate_in_place, check};
+pub use annotate::{annotate, annotate_in_place};
 pub use answer::{Answer, Failure};
+pub use check::check;
 pub use config::Config;
 pub use diff::diff;
 pub use files::File;

@@ -27,7 +27,19 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// For a report, which would take an error page for a build with nothing in it.
     pub fn new(
+        parsed: &'a Parsed<'a>,
+        config: &Config<'a>,
+        live: &'a [Object<'a>],
+    ) -> Result<Self, Diagnostic> {
+        let run = Self::on_any_input(parsed, config, live)?;
+        let has_text = parsed.documents().any(|document| !document.get("items").exists());
+        let has_objects = run.build.objects.iter().any(Object::is_deployed);
+        if has_text && !has_objects { Err(Diagnostic::no_objects()) } else { Ok(run) }
+    }
+
+    pub fn on_any_input(
         parsed: &'a Parsed<'a>,
         config: &Config<'a>,
         live: &'a [Object<'a>],

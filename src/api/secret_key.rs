@@ -5,12 +5,13 @@ use std::ffi::OsString;
 use crate::config::{SecretKey, SecretKeyRef, Spec};
 use crate::graph::digest::{Payload, SOPS_PREFIX};
 use crate::kinds::SourceKind;
-use crate::krm::{Build, Code, Diagnostic};
+use crate::krm::{Build, Code, Diagnostic, encoding};
 use crate::tools::kustomize;
 use crate::transformers::Environment;
 use crate::yaml::BOM;
 
-/// `None` where the config names no key.
+/// `None` where the config names no key. Messages repeat no `env`, `file` or `key`, since it is an
+/// easy slip to give the key itself there.
 pub fn find(
     spec: &Spec,
     environment: &dyn Environment,
@@ -23,13 +24,16 @@ pub fn find(
         None => return Ok(None),
         Some(SecretKey::Env(variable)) => (
             environment.variable(variable).map(OsString::into_encoded_bytes),
-            variable_in_words(variable),
+            "the variable that `env` names".to_owned(),
         ),
         Some(SecretKey::File(path)) => {
             let key = environment.read(path).map_err(|cause| {
-                invalid(&format!("cannot read {}: {cause}", path.display()), "correct the path")
+                invalid(
+                    &format!("cannot read the file that `file` names: {cause}"),
+                    "give the path of a file that holds the key",
+                )
             })?;
-            (Some(key), format!("the file {}", path.display()))
+            (Some(key), "the file that `file` names".to_owned())
         }
         Some(SecretKey::Secret(SecretKeyRef { name, key })) => {
             let secrets = build.objects.iter().filter(|object| {
@@ -45,9 +49,10 @@ pub fn find(
                     format!("Secret {name} is encrypted, or is there twice with different values");
                 return Err(invalid(&cause, "give one plain key"));
             }
-            (values.pop().map(Vec::from), format!("key {key} of Secret {name}"))
+            (values.pop().map(Vec::from), format!("the entry that `key` names in Secret {name}"))
         }
     };
+    let key = key.map(narrowed);
     // Editors and `echo` put these around a key, and one key must give one checksum.
     let key = key
         .as_deref()
@@ -58,14 +63,10 @@ pub fn find(
     })
 }
 
-/// `secretKey.env=$KEY` is an easy slip, so only what looks like a variable's name is shown.
-fn variable_in_words(name: &str) -> String {
-    let is_name =
-        name.chars().all(|next| next.is_ascii_uppercase() || next == '_' || next.is_ascii_digit())
-            && !name.chars().all(|next| next.is_ascii_hexdigit());
-    if is_name {
-        format!("the variable {name}")
-    } else {
-        "the variable that `env` names".to_owned()
-    }
+/// The same key, saved as UTF-16. One random binary key in 30,000 starts like that too, but is
+/// then far from ASCII.
+fn narrowed(key: Vec<u8>) -> Vec<u8> {
+    let is_text =
+        |text: &String| 2 * text.chars().filter(char::is_ascii).count() > text.chars().count();
+    encoding::from_utf_16(&key).filter(is_text).map_or(key, String::into_bytes)
 }

@@ -7,6 +7,7 @@ use crate::krm::{Code, Diagnostic, Object, annotation_path, host, keys};
 use crate::parallel;
 use crate::yaml::{Change, Path, Step};
 
+const NOT_WRITTEN_BACK: &str = "run it again without `check`, and with -i";
 const NOT_RUN: &str = "run krm-annotate as the last step (under kustomize: in the top overlay, \
                        with --enable-alpha-plugins --enable-exec)";
 const NOT_LAST: &str = "run krm-annotate after all other edits (kustomize fills in `vars` after \
@@ -86,6 +87,7 @@ pub fn changes(model: &Model) -> Result<Vec<Diagnostic>, Diagnostic> {
     let build_checksum = annotation_path(keys::BUILD_CHECKSUM);
     parallel::try_flat_map(model.objects(), |object| {
         let error = |field: &Path, code: Code, fix: &str| {
+            let fix = if object.file().is_some() { NOT_WRITTEN_BACK } else { fix };
             Diagnostic::new(code, code.to_string().replace('-', " "), fix).about(object, field)
         };
         if object.is_new() {
@@ -96,8 +98,10 @@ pub fn changes(model: &Model) -> Result<Vec<Diagnostic>, Diagnostic> {
             errors.push(match (before.exists(), after.exists()) {
                 (false, _) => error(&path, Code::Missing, NOT_RUN),
                 (true, false) => error(&path, Code::LeftOver, NOT_LAST),
-                // kustomize edits objects after the last function, so the value cannot be recomputed.
-                (true, true) if path == build_checksum => continue,
+                (true, true) if path == build_checksum => {
+                    let cause = "the build checksum differs, as it does when kustomize edits objects after the last function";
+                    Diagnostic::new(Code::NotCompared, cause, "to compare it, run krm-annotate in a pipe").about(object, &path)
+                }
                 (true, true) if is_checksum_of_secret(&path, object, &consumers, model)? => {
                     error(&path, Code::Outdated, &format!("{OTHER_SALT}, and {NOT_LAST}"))
                 }

@@ -1,25 +1,23 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::review::arguments::DiffArguments;
-use super::settings::{Settings, Sources, usage};
+use super::settings::{Settings, Sources};
 
 /// The generated one would not show that the manifests come on stdin.
 const USAGE: &str = "krm-annotate [OPTIONS] [KEY=VALUE]... < MANIFESTS
        krm-annotate [OPTIONS] [KEY=VALUE]... -f PATH [-i]
        krm-annotate <COMMAND>";
 
-/// The Jaro similarity above which a word is taken for a slip in a subcommand's name.
-const NEAR_MISS: f64 = 0.8;
-
 /// Annotates Kubernetes manifests, and changes no other byte of them.
 ///
-/// Reads a ResourceList or a stream of YAML or JSON on stdin, and writes the same form to stdout.
+/// Reads a ResourceList or a stream of YAML or JSON on stdin or from -f, and writes the same form to stdout.
 #[derive(Parser)]
 #[command(name = "krm-annotate", version, args_conflicts_with_subcommands = true)]
+#[command(disable_help_subcommand = true)]
 #[command(override_usage = USAGE, after_help = include_str!("help.txt"))]
 pub struct Arguments {
     #[command(subcommand)]
@@ -31,6 +29,9 @@ pub struct Arguments {
     pub in_place: bool,
     #[command(flatten)]
     pub settings: Settings,
+    /// When to colour reports and messages
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    pub color: ColorChoice,
 }
 
 #[derive(Subcommand)]
@@ -54,6 +55,9 @@ pub enum Command {
     },
     /// Fail if the annotations are missing or outdated
     Check {
+        /// The form of the report
+        #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+        output: CheckFormat,
         #[command(flatten)]
         sources: Sources,
         #[command(flatten)]
@@ -79,6 +83,8 @@ pub enum Command {
     Schema,
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
+    /// Explain a command or a setting, as in `help diff` or `help origin`. `help config` lists the settings
+    Help { topic: Option<String> },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -89,33 +95,13 @@ pub enum ExplainFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum StaleFormat {
     Text,
     Yaml,
-}
-
-impl Arguments {
-    pub fn read() -> Result<Self, clap::Error> {
-        let arguments = Self::try_parse()?;
-        // Any word that is no command is taken for a setting, or for the config's file.
-        let words = &arguments.settings.assignments;
-        let unknown = words.iter().find(|word| !word.contains('=') && !Path::new(word).is_file());
-        match unknown.and_then(|word| Some((word, command_like(word)?))) {
-            Some((word, name)) if *word == name => Err(usage(format_args!(
-                "a command must come first; write `krm-annotate {name} ...`"
-            ))),
-            Some((word, name)) => Err(usage(format_args!(
-                "`{word}` is no command; did you mean `krm-annotate {name}`?"
-            ))),
-            None => Ok(arguments),
-        }
-    }
-}
-
-fn command_like(word: &str) -> Option<String> {
-    let command = Arguments::command();
-    let names = command.get_subcommands().map(clap::Command::get_name).chain(["help"]);
-    let scored = names.map(|name| (strsim::jaro(word, name), name));
-    let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score > NEAR_MISS).then(|| name.to_owned())
 }

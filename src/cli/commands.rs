@@ -4,14 +4,14 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use krm_annotate::{Answer, Code, Diagnostic, printable};
+use krm_annotate::Answer;
 
-use super::arguments::{ExplainFormat, StaleFormat};
+use super::arguments::{CheckFormat, ExplainFormat, StaleFormat};
 use super::config::with_config;
 use super::files::Manifests;
 use super::in_place;
 use super::input::{Text, is_stdin};
-use super::output::{print, print_coloured, print_json, report};
+use super::output::{print, print_coloured, print_json, print_whole, report};
 use super::settings::{Settings, Sources, usage};
 
 pub fn function(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
@@ -22,7 +22,7 @@ pub fn function(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
         })
     })?;
     let status = report(&diagnostics);
-    print(&output.unwrap_or_default())?;
+    print_whole(&output.unwrap_or_default())?;
     Ok(status)
 }
 
@@ -53,24 +53,14 @@ pub fn explain(sources: &Sources, settings: &Settings, format: ExplainFormat) ->
     Ok(report(&diagnostics))
 }
 
-pub fn check(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
-    let Answer { value: findings, mut diagnostics } =
+pub fn check(sources: &Sources, settings: &Settings, format: CheckFormat) -> Result<ExitCode> {
+    let Answer { value, diagnostics } =
         with_config(settings, |config| Ok(krm_annotate::check(sources.read()?.input(), config)?))?;
-    if let Some(first) = findings.first() {
-        let plural = if findings.len() == 1 { "" } else { "s" };
-        let cause = format_args!(
-            "check found {} difference{plural}; the first is {}",
-            findings.len(),
-            first.without_fix()
-        );
-        diagnostics.insert(0, Diagnostic::new(Code::CheckFailed, cause, &first.fix));
-        let line =
-            |finding: &Diagnostic| format!("{}\n", printable(&finding.without_fix().to_string()));
-        print(&findings.iter().map(line).collect::<String>())?;
-    } else {
-        print("All annotations are present and current.\n")?;
+    match format {
+        CheckFormat::Text => print_coloured(&value.to_text())?,
+        CheckFormat::Json => print_json(&value)?,
     }
-    Ok(report(&diagnostics))
+    Ok(report(&Vec::from_iter(value.error().into_iter().chain(diagnostics))))
 }
 
 pub fn stale(

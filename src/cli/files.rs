@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use krm_annotate::{File, Input, MAX_INPUT_BYTES};
 use walkdir::{DirEntry, WalkDir};
 
-use super::input::{Text, is_stdin};
+use super::input::{Text, is_stdin, unreadable};
 use super::settings::Sources;
 
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
@@ -99,9 +99,8 @@ fn walk(path: &Path) -> impl Iterator<Item = Result<DirEntry>> {
         Err(error) => {
             // A link back to a directory above has nothing new, and has no `io_error`.
             let (place, cause) = (error.path().unwrap_or(path), error.io_error()?);
-            (error.depth() == 0 || is_manifest(place) || !place.is_symlink()).then(|| {
-                Err(anyhow!("{}: cannot read it: {cause}; check the path", place.display()))
-            })
+            (error.depth() == 0 || is_manifest(place) || !place.is_symlink())
+                .then(|| Err(unreadable(place, cause)))
         }
     })
 }

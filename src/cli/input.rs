@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use krm_annotate::{Failure, Input, MAX_INPUT_BYTES, decode_text};
 
-use super::settings::usage;
+use super::settings::{shown, usage};
 
 /// A file, or stdin.
 pub struct Text {
@@ -38,9 +38,8 @@ impl Text {
 
     /// Messages call it `name`.
     pub fn read_as(path: &Path, name: &Path) -> Result<Self> {
-        let name = name.display().to_string();
-        let bytes = read_bytes(path).with_context(|| format!("{name}: cannot read it"))?;
-        Self::decode(name, bytes)
+        let bytes = read_bytes(path).map_err(|cause| unreadable(name, &cause))?;
+        Self::decode(name.display().to_string(), bytes)
     }
 
     pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self> {
@@ -50,6 +49,15 @@ impl Text {
 
     pub fn input(&self) -> Input<'_> {
         Input::named(&self.name, &self.text)
+    }
+}
+
+pub fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
+    let name = path.to_string_lossy();
+    match shown(&name) == name {
+        true if cause.kind() == io::ErrorKind::Other => anyhow!("{name}: {cause}"),
+        true => anyhow!("{name}: cannot read it: {cause}; check the path"),
+        false => anyhow!("a URL cannot be read; download the file, and give its path"),
     }
 }
 

@@ -5,8 +5,10 @@ mod arguments;
 mod commands;
 mod config;
 mod files;
+mod help;
 mod in_place;
 mod input;
+mod mistakes;
 mod output;
 mod review;
 mod settings;
@@ -15,17 +17,25 @@ mod system;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
-use krm_annotate::{Code, Diagnostic, Failure};
+use clap::{ColorChoice, CommandFactory};
+use krm_annotate::{Code, Diagnostic, Failure, Severity};
 
 use self::arguments::{Arguments, Command};
-use self::output::{print, print_json, report};
+use self::output::{complain, print, print_coloured, print_json, report};
 
 pub fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
+            if usage.use_stderr() {
+                complain([(Severity::Error, usage.to_string())]);
+                return ExitCode::from(2);
+            }
             // `--help` and `--version` come this way too.
-            ExitCode::from(if usage.print().is_ok() && !usage.use_stderr() { 0 } else { 2 })
+            ExitCode::from(if print_coloured(&usage.render().ansi().to_string()).is_ok() {
+                0
+            } else {
+                2
+            })
         } else if let Some(failure) = error.downcast_ref::<Failure>() {
             report(&failure.diagnostics)
         } else {
@@ -35,7 +45,12 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    let Arguments { command, sources, in_place, settings } = Arguments::read()?;
+    let Arguments { command, sources, in_place, settings, color } = mistakes::read_arguments()?;
+    match color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
     match command {
         None if in_place => commands::function_in_place(&sources, &settings),
         None => commands::function(&sources, &settings),
@@ -43,10 +58,13 @@ fn run() -> Result<ExitCode> {
             commands::explain(&sources, &settings, output)
         }
         Some(Command::Diff { arguments, settings }) => review::run(&arguments, &settings),
-        Some(Command::Check { sources, settings }) => commands::check(&sources, &settings),
+        Some(Command::Check { output, sources, settings }) => {
+            commands::check(&sources, &settings, output)
+        }
         Some(Command::Stale { live, output, all, sources, settings }) => {
             commands::stale(&sources, &settings, &live, output, all)
         }
+        Some(Command::Help { topic }) => help::run(topic.as_deref()).map(|()| ExitCode::SUCCESS),
         Some(Command::Schema) => {
             print_json(&krm_annotate::json_schema()).map(|()| ExitCode::SUCCESS)
         }

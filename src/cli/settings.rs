@@ -37,6 +37,11 @@ impl Settings {
             (config, words) => (config.clone(), words),
         };
         let namespace = self.namespace.as_deref().map(|name| Ok(("namespace", name)));
+        // With a space after `secretKey.env=`, the key itself would be the word that is quoted.
+        let mut assigned = words.iter().filter_map(|word| word.split_once('='));
+        if assigned.any(|(key, value)| key.starts_with("secretKey") && value.is_empty()) {
+            return Err(usage("a `secretKey` setting has no value; put it right behind the `=`"));
+        }
         let assignments = words.iter().map(|word| assignment(word)).chain(namespace);
         Ok((config, assignments.collect::<Result<_, _>>()?))
     }
@@ -45,11 +50,16 @@ impl Settings {
 fn assignment(word: &str) -> Result<Assignment<'_>, clap::Error> {
     word.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or_else(|| {
         let fix = "a config file goes after --config, and manifests after -f";
-        usage(format_args!("`{word}` is not KEY=VALUE; {fix}"))
+        usage(format_args!("`{}` is not KEY=VALUE; {fix}", shown(word)))
     })
+}
+
+/// An argument as a message may quote it. An address can hold a password or a token.
+pub fn shown(argument: &str) -> &str {
+    if argument.contains("://") { "a URL" } else { argument }
 }
 
 /// Wrong usage, as `cause; fix`.
 pub fn usage(message: impl std::fmt::Display) -> clap::Error {
-    clap::Error::raw(ErrorKind::InvalidValue, format_args!("{message}\n"))
+    clap::Error::raw(ErrorKind::InvalidValue, message)
 }

@@ -6,11 +6,28 @@ use crate::decode::{Assignment, read};
 use crate::krm::{Code, Diagnostic, keys};
 use crate::yaml::{Leaf, Patch, Scalar, Value};
 
+/// The name of the ConfigMap that kpt makes of `-- KEY=VALUE`.
+const KPT_ARGUMENTS: &str = "function-input";
+
 /// Whether `document` is meant as our config, rightly spelled or not.
 pub fn is_config(document: Value) -> bool {
     let (api_version, kind) = type_of(document);
     matches!((api_version, kind), ("v1", "ConfigMap") | (_, KIND))
         || api_version.starts_with(keys::DOMAIN)
+}
+
+/// Whether `document` is an object for a cluster, given by mistake where the config belongs.
+pub fn is_manifest(document: Value) -> bool {
+    let (api_version, kind) = type_of(document);
+    if (api_version, kind) != ("v1", "ConfigMap") {
+        return !is_config(document) && !kind.is_empty() && !document.get("metadata").is_null();
+    }
+    let is_near_setting = |key: &str| {
+        let name = key.split('.').next().unwrap_or(key);
+        Spec::NAMES.iter().any(|setting| strsim::jaro(name, setting) > 0.8)
+    };
+    let keys = document.get("data").entries();
+    !keys.is_empty() && !keys.iter().any(|entry| is_near_setting(entry.key))
 }
 
 fn type_of(document: Value<'_>) -> (&str, &str) {
@@ -65,20 +82,30 @@ pub fn load(
     let is_about_key = |(key, _): &Assignment| key.starts_with("secretKey.");
     let replaces_key = arguments.iter().any(is_about_key);
     let without_key = Patch::mapping([("secretKey", Leaf::Remove.into())]);
+    let is_from_kpt_arguments = document.get("metadata").get("name").text() == Some(KPT_ARGUMENTS);
+    let mut from_data = Vec::new();
     let spec = if body == "spec" {
         if replaces_key && settings.is_mapping() {
             settings = settings.patched(&without_key);
         }
         read(settings, arguments)
     } else {
-        let mut from_data = dotted_keys(settings).map_err(|cause| invalid(&cause))?;
+        from_data = dotted_keys(settings).map_err(|cause| invalid(&cause))?;
         from_data.retain(|assignment| !(replaces_key && is_about_key(assignment)));
         read(Value::default(), &[&from_data, arguments].concat())
     };
-    let spec: Spec = spec.map_err(|error| {
+    let mut spec: Spec = spec.map_err(|error| {
         invalid(&if carrier == Carrier::File { error } else { error.without_line() })
     })?;
     spec.validate().map_err(|error| invalid(&error))?;
+    let alone = || match body {
+        "spec" => read::<Spec>(settings, &[]),
+        _ => read(Value::default(), &from_data),
+    };
+    let names_none = |spec: &Spec| spec.transformers().is_empty();
+    spec.is_chosen_by_arguments = !names_none(&spec)
+        && (is_from_kpt_arguments
+            || !arguments.is_empty() && alone().is_ok_and(|it| names_none(&it)));
     Ok(spec)
 }
 

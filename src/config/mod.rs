@@ -5,6 +5,6 @@ pub mod schema;
 mod secret_key;
 mod spec;
 
-pub use load::{Carrier, is_config, load};
+pub use load::{Carrier, is_config, is_manifest, load};
 pub use secret_key::{SecretKey, SecretKeyRef};
 pub use spec::Spec;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::SecretKey;
 use crate::decode::{OrString, Switch};
 use crate::kinds::Rule;
-use crate::krm::{Allowance, Severity};
+use crate::krm::{Allowance, Severity, names};
 use crate::transformers::*;
 
 pub const API_VERSION: &str = "krm-annotate.dev/v1alpha1";
@@ -36,9 +36,15 @@ macro_rules! spec {
             /// Change nothing, and fail if anything would change.
             #[serde(default)]
             pub check: bool,
+            /// Without the arguments, the defaults would run.
+            #[serde(skip)]
+            pub is_chosen_by_arguments: bool,
         }
 
         impl Spec {
+            pub const NAMES: &[&str] =
+                &[$($name,)* "namespace", "secretKey", "rules", "strict", "allow", "check"];
+
             /// Those that are on, each with its name, in the order in which they run.
             pub fn transformers(&self) -> Vec<(&'static str, &dyn Transformer)> {
                 let all = [$(self.$field.settings().map(|on| ($name, on as _))),*];
@@ -82,6 +88,19 @@ impl Spec {
     pub(super) fn validate(&self) -> Result<(), String> {
         for (name, transformer) in self.transformers() {
             transformer.validate().map_err(|error| format!("{name}: {error}"))?;
+        }
+        if self.set.settings().is_some_and(Vec::is_empty) {
+            return Err("set: there is nothing to write; give `set.annotations.KEY=VALUE`".into());
+        } else if self.remove.settings().is_some_and(|all| all.iter().all(|it| it.keys.is_empty()))
+        {
+            return Err("remove: there is nothing to delete; give `remove.keys=KEY`".into());
+        }
+        // A later step, such as Flux's substitution, may fill in a variable.
+        let is_valid =
+            |name: &str| name.is_empty() || name.contains("${") || names::is_namespace(name);
+        if !self.namespace.as_deref().is_none_or(is_valid) {
+            let fix = "use up to 63 lower-case letters, digits and `-`";
+            return Err(format!("namespace: this is no valid name; {fix}"));
         }
         match self.allow.iter().find(|allowed| allowed.code.severity() == Severity::Error) {
             Some(allowed) => {

@@ -23,12 +23,16 @@ impl<T> Switch<T> {
         }
     }
 
+    pub fn is_unnamed(&self) -> bool {
+        matches!(self, Self::Unnamed)
+    }
+
     /// Turns on what the config does not name.
     pub fn turn_on_by_default(&mut self)
     where
         T: Default,
     {
-        if matches!(self, Self::Unnamed) {
+        if self.is_unnamed() {
             *self = Self::On(T::default());
         }
     }

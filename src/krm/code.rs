@@ -96,7 +96,9 @@ codes! {
     }
     Note {
         PodsWithoutRule,
+        DefaultsOff,
         FileSkipped,
+        NotCompared,
         SlowDigests,
         SourceRenamed,
     }

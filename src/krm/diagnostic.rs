@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use kube_core::GroupVersionKind;
 
-use super::{Code, Identity, Object, Part, Provenance, Severity, host, keys};
+use super::{Code, Identity, Object, Part, Provenance, Severity, host, keys, printable};
 use crate::yaml::{Leaf, Patch, Path, Value};
 
 /// One entry of a ResourceList's `results`, and one line of stderr. It never has a Secret's value.
@@ -42,6 +42,11 @@ impl Diagnostic {
         let message = error.to_string();
         let (cause, fix) = message.split_once("; ").unwrap_or((&message, "correct it"));
         Self::new(code, cause, fix)
+    }
+
+    pub(crate) fn no_objects() -> Self {
+        let fix = "check the step that should have rendered them";
+        Self::new(Code::NoObjects, "the input has no Kubernetes objects", fix)
     }
 
     pub fn wrong_shape(expected: &str, found: Value) -> Self {
@@ -91,6 +96,11 @@ impl Diagnostic {
 
     /// For long lists in which each entry has the same fix.
     pub fn without_fix(&self) -> impl Display {
+        fmt::from_fn(|f| write!(f, "{}{}", self.place(), self.cause))
+    }
+
+    /// What it is about, as the start of a line.
+    pub(crate) fn place(&self) -> impl Display {
         fmt::from_fn(|f| {
             self.input.iter().try_for_each(|input| write!(f, "{input}: "))?;
             if let Some(Subject { identity, field, file, line, .. }) = self.subject.as_deref() {
@@ -100,7 +110,7 @@ impl Diagnostic {
                 field.iter().try_for_each(|field| write!(f, " at {field}"))?;
                 f.write_str(": ")?;
             }
-            f.write_str(&self.cause)
+            Ok(())
         })
     }
 
@@ -110,8 +120,9 @@ impl Diagnostic {
 
     /// As the KRM function specification spells it, which has no notes.
     pub(super) fn to_result(&self) -> Patch {
-        let text = |text: &dyn Display| Patch::from(&*text.to_string());
-        let optional = |text: &Option<String>| text.as_deref().map(Patch::from).unwrap_or_default();
+        // kpt prints each of these as it is.
+        let text = |text: &dyn Display| Patch::from(&*printable(&text.to_string()));
+        let optional = |it: &Option<String>| it.as_ref().map(|it| text(it)).unwrap_or_default();
         let severity = if self.severity == Severity::Note { Severity::Info } else { self.severity };
         let mut fields = vec![
             ("message", text(&format_args!("{}; {}", self.cause, self.fix))),

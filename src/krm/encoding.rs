@@ -1,5 +1,7 @@
 //! Bytes to text. PowerShell's `>` writes UTF-16, and kubectl reads it.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{Code, Diagnostic};
@@ -19,6 +21,11 @@ pub fn decode_text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
         let cause = format_args!("line {line}: the text is not UTF-8");
         Diagnostic::new(Code::InvalidSyntax, cause, "save it as UTF-8")
     })
+}
+
+/// Like [`decode_text`], with a replacement for what is not valid.
+pub fn lenient(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
 }
 
 /// `None` unless `bytes` are a byte-order mark of UTF-16, and valid text behind it.

@@ -33,6 +33,10 @@ pub fn is_label_value(text: &str) -> bool {
     text.len() <= MAX_SHORT_NAME_LENGTH && is_word(text, "-_.")
 }
 
+pub fn is_namespace(text: &str) -> bool {
+    is_label_value(text) && !text.contains(|it: char| it.is_ascii_uppercase() || "_.".contains(it))
+}
+
 fn is_word(text: &str, punctuation: &str) -> bool {
     let is_alphanumeric = |character: char| character.is_ascii_alphanumeric();
     text.starts_with(is_alphanumeric)

@@ -55,10 +55,14 @@ fn ends_user(before: &str, after: &str) -> bool {
         return true;
     }
     let is_in_query = has_port && host.contains('.') && path.contains('?');
+    // Else what looks like the host may be a user or a token, and its port the start of a password.
+    let is_surely_host = host.contains('.') || start.contains('@');
     // A path's component can start with `@`, as in `/@team/`.
-    let host_follows = after
-        .split_once(['/', ':'])
-        .is_some_and(|(next, _)| next.contains('.') || !before.ends_with('/'));
+    let starts_component = before.ends_with('/') && is_surely_host;
+    let host_follows = match after.split_once(['/', ':']) {
+        Some((next, _)) => next.contains('.') || !starts_component,
+        None => !is_surely_host || authority.contains(':'),
+    };
     host_follows && !is_in_query
 }
 
@@ -92,6 +96,10 @@ mod tests {
             ("oci://user:s3cret@reg.io/x@sha256:abc", "oci://reg.io/x@sha256:abc"),
             ("oci://user:s3/cret@reg.io/x@sha256:abc", "oci://reg.io/x@sha256:abc"),
             ("user:s3://cret@host/a", "host/a"),
+            ("https://u:1234/s3cret@host", "https://host"),
+            ("https://first.last:1234/s3cret@host", "https://host"),
+            ("https://u:1234/@host/a", "https://host/a"),
+            ("https://s3/cret@example.com", "https://example.com"),
             ("https://s3/cret@host/a", "https://host/a"),
             ("https://user:123/s3?cret@host:8443/a", "https://host:8443/a"),
             ("https://user:s3cret@[::1]:8443/a", "https://[::1]:8443/a"),

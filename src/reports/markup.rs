@@ -1,28 +1,16 @@
 //! Keeps text from the input from acting as markup in a terminal, in Markdown or in Mermaid.
 
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
+
+pub use crate::krm::printable;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
-
-/// `text` on one line, with escapes for control characters and for those that reorder text.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_hidden = |next: char| {
-        next.is_control()
-            || matches!(next, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    // Nearly all text is plain ASCII, and this test of it takes many bytes at a time.
-    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
-        return text.into();
-    }
-    escape(text, is_hidden, char::escape_default).into()
-}
 
 /// The output stream takes the colours out again where they are not wanted.
 pub fn paint(style: Style, text: &str) -> impl Display {

@@ -1,11 +1,13 @@
 //! Reports. They read the function's own graph and digests, change nothing, and show no value
 //! of any ConfigMap, Secret or environment variable.
 
+mod check;
 mod diff;
 mod explain;
 mod markup;
 mod stale;
 
+pub use check::Checked;
 pub use diff::Diff;
 pub use explain::Explanation;
 pub use markup::printable;

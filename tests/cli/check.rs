@@ -3,7 +3,8 @@
 use insta::assert_snapshot;
 
 use crate::support::{
-    config, documents, edited, objects, read, repository, resource_list, run, run_with,
+    Directory, config, documents, edited, json, objects, read, repository, resource_list, run,
+    run_with,
 };
 
 const SHOP: &str = include_str!("../../examples/quickstart/shop.yaml");
@@ -71,16 +72,41 @@ fn each_configured_transformer_is_checked() {
 }
 
 #[test]
-fn a_build_checksum_need_only_be_there() {
+fn what_was_not_compared_is_not_called_current() {
     let changed = edited(&run(&["buildChecksum=true"], SHOP).ok(), "EUR", "USD");
-    assert_eq!(run(&["check", "buildChecksum=true"], &changed).quiet(), PASSED);
+    let checked = run(&["check", "buildChecksum=true", "allow=not-compared"], &changed);
+    assert_snapshot!(checked.quiet(), @"
+    All annotations are present, and those that could be compared are current.
+    Not compared on 4 objects: the build checksum differs, as it does when kustomize edits objects after the last function
+    ");
+
+    let from_chart =
+        format!("# Source: shop/templates/a.yaml\n{}", SHOP.split("---").next().unwrap());
+    let at = |r#ref| ["origin.repo=example.com/shop", r#ref];
+    let rendered = edited(&run(&at("origin.ref=v1"), &from_chart).ok(), "# Source", "# From");
+    let check = |r#ref| run(&[&["check"], &at(r#ref)[..]].concat(), &rendered).quiet();
+    assert_eq!(check("origin.ref=v1"), PASSED);
+    assert_snapshot!(check("origin.ref=v2"), @"
+    All annotations are present, and those that could be compared are current.
+    Not compared on 1 object: the origin has another ref, which may be that of a remote base or of an earlier build
+    ");
+}
+
+#[test]
+fn json_has_each_difference() {
+    let passed = run(&["check", "-o", "json"], &rendered()).quiet();
+    assert_eq!(documents(&passed), [json!({"differences": [], "notCompared": []})]);
+    let directory = Directory::with(&[("shop.yaml", &edited(&rendered(), "EUR", "USD"))]);
+    let failed = directory.sh("krm-annotate check -o json -f shop.yaml");
+    assert_eq!((failed.status, failed.codes()), (1, vec!["check-failed"]));
+    assert_snapshot!(failed.stdout);
 }
 
 #[test]
 fn a_strict_failure_is_not_called_a_pass() {
     let moved = edited(SHOP, "  name: db\n", "  name: other\n");
-    let printed = failure(&["strict=true"], &run(&[], &moved).ok());
-    assert!(printed.contains("Secret db is not in the input") && !printed.contains(PASSED));
+    let checked = run(&["check", "strict=true"], &run(&[], &moved).ok());
+    assert_eq!((checked.codes()[0], &*checked.stdout), ("missing-source", ""));
 }
 
 #[test]

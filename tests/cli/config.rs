@@ -177,9 +177,7 @@ fn a_key_given_as_an_argument_replaces_the_configs_and_is_never_shown() {
     {
         let input = resource_list(OBJECTS, &document);
         execute(command(BINARY).arg("secretKey.env=KEY").env("KEY", "sesame"), &input).quiet();
-        assert!(
-            run(&["secretKey.env=UNSET"], &input).error().contains("the variable UNSET is missing")
-        );
+        assert_eq!(run(&["secretKey.env=UNSET"], &input).codes(), ["invalid-secret-key"]);
         assert!(!run(&["secretKey.env=hunter2+/="], &input).error().contains("hunter2"));
     }
 }

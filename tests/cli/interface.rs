@@ -67,24 +67,6 @@ fn completions_name_the_subcommands_and_options() {
 }
 
 #[test]
-fn wrong_usage_exits_with_2_and_names_the_fix() {
-    let cases: [(&[&str], &str); 7] = [
-        (&["explian"], "did you mean `krm-annotate explain`?"),
-        (&["dif", "a", "b"], "did you mean `krm-annotate diff`?"),
-        (&["strict=true", "check"], "a command must come first"),
-        (&["strict=true", "shop.yaml"], "manifests after -f"),
-        (&["=true"], "is not KEY=VALUE"),
-        (&["--confg", "a"], "--config"),
-        (&["explain", "-o", "markdown"], "text, json, mermaid"),
-    ];
-    for (arguments, fix) in cases {
-        let ran = run(arguments, &shop());
-        assert_eq!((ran.status, ran.stdout.as_str()), (2, ""), "{arguments:?}");
-        assert!(ran.stderr.contains(fix), "{arguments:?}: {}", ran.stderr);
-    }
-}
-
-#[test]
 fn a_lone_argument_is_the_config_even_if_it_resembles_a_subcommand() {
     let directory = Directory::with(&[("checks", &config("{ownership: {owner: shop}}"))]);
     let output = execute(command(BINARY).arg("checks").current_dir(directory.path()), shop()).ok();

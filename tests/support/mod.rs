@@ -45,14 +45,18 @@ impl Ran {
     /// The stdout of a command that must have succeeded without a warning.
     #[track_caller]
     pub fn quiet(self) -> String {
-        assert_eq!(self.stderr, "");
+        assert_eq!(Vec::from_iter(self.messages()), [""; 0]);
         self.ok()
     }
 
-    /// The code of each line of stderr.
+    /// The lines of stderr, but for the note that most tests of a single transformer get.
+    fn messages(&self) -> impl Iterator<Item = &str> {
+        self.stderr.lines().filter(|line| !line.ends_with("[defaults-off]"))
+    }
+
+    /// The code of each message.
     pub fn codes(&self) -> Vec<&str> {
-        self.stderr
-            .lines()
+        self.messages()
             .filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1))
             .collect()
     }

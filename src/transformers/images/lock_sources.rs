@@ -8,7 +8,7 @@ use super::settings::LockPlace;
 use crate::graph::digest::Payload;
 use crate::kinds::SourceKind;
 use crate::krm::url::without_credentials;
-use crate::krm::{Code, Diagnostic, Object};
+use crate::krm::{Code, Diagnostic, Object, encoding};
 use crate::tools::kustomize;
 use crate::transformers::Context;
 use crate::yaml::Path;
@@ -53,7 +53,7 @@ fn add_file(
         let fix = "a container sees no files, so there use `{configMap: NAME}`";
         invalid(&name, format_args!("cannot read it: {cause}; {fix}"))
     })?;
-    locks.add_text(&String::from_utf8_lossy(&bytes)).map_err(|cause| invalid(&name, cause))
+    locks.add_text(&encoding::lenient(&bytes)).map_err(|cause| invalid(&name, cause))
 }
 
 fn add_config_map(locks: &mut Locks, name: &str, context: &Context) -> Result<(), Diagnostic> {
@@ -72,7 +72,7 @@ fn add_config_map(locks: &mut Locks, name: &str, context: &Context) -> Result<()
     for object in found {
         for (key, bytes) in &Payload::read(object).0 {
             locks
-                .add_text(&String::from_utf8_lossy(bytes))
+                .add_text(&encoding::lenient(bytes))
                 .map_err(|cause| invalid(key, cause).about(object, &Path::of(&["data", key])))?;
         }
     }

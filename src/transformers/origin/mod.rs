@@ -79,6 +79,7 @@ impl Transformer for Origin {
             packages: Packages::new(context.objects()),
             keeps_address: is_stored(context) && self.repo.is_none(),
             environment: context.environment,
+            is_check: context.is_check,
             is_narrowed: context.build.is_narrowed(),
         };
         let (outcome, gaps) =
@@ -108,6 +109,7 @@ struct Tracer<'a> {
     checkout: Checkout,
     packages: Packages<'a>,
     is_narrowed: bool,
+    is_check: bool,
     /// Each clone has its own address for the repository, and would write that into every file.
     keeps_address: bool,
     environment: &'a dyn Environment,
@@ -128,8 +130,19 @@ impl Tracer<'_> {
         let wanted = wanted.without_credentials();
         if wanted != present {
             draft.annotate(keys::ORIGIN, wanted.to_annotation());
+        } else if self.is_check && self.has_other_ref(&present) {
+            let cause = "the origin has another ref, which may be that of a remote base or of an earlier build";
+            let fix = "to refresh it, render again from the source";
+            draft.report(&annotation_path(keys::ORIGIN), Code::NotCompared, cause, fix);
         }
         Ok(gap)
+    }
+
+    /// An origin that names its repository is taken as it is, so no edit shows that its ref is old.
+    fn has_other_ref(&self, present: &Provenance) -> bool {
+        self.checkout.is_repository(present.repo.as_deref())
+            && self.checkout.r#ref.is_some()
+            && self.checkout.r#ref != present.r#ref
     }
 
     /// The origin by the object's file, or by what kpt, Helm or kustomize says, in that order.
