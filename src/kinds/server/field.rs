@@ -239,7 +239,7 @@ impl<'a> Field<'a> {
 }
 
 fn name_of<'a>(element: &Value<'a>) -> Option<&'a str> {
-    element.get("name").text()
+    element.get("name").text().filter(|name| !name.is_empty())
 }
 
 /// Each element's id, with how often that has come up. `None` if one has no id.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{diff, findings, rendered, with};
 use crate::support::edits::{self, Edit, Verdict};
-use crate::support::{Directory, Value, json, read, repository};
+use crate::support::{Directory, Value, config, json, objects, read, repository};
 
 const TEMPLATE: &str = "template: {spec: {containers: [{name: app, image: 'app:1', envFrom: [{secretRef: {name: db}}]}]}}";
 const CLONE_SET: &str = "apps.kruise.io/v1alpha1 CloneSet";
@@ -218,6 +218,31 @@ fn it_agrees_with_the_api_server_on_each_rule() {
     assert_agreement(&edits, &old, &edits::stream(&edits, "edit", |edit| &edit.new));
 }
 
+/// With every field made immutable, any difference at all would be a refusal.
+#[test]
+fn what_the_api_server_stores_alike_differs_in_no_field() {
+    let mut edits = edits::all();
+    edits.retain(|edit| edit.verdicts[0] == Verdict::Same);
+    let old = edits::stream(&edits, "edit", |edit| &edit.old);
+    let new = edits::stream(&edits, "edit", |edit| &edit.new);
+    let rule = |object: Value| {
+        let group = object["apiVersion"].as_str().unwrap().rsplit_once('/').unwrap_or_default().0;
+        json!({"group": group, "kind": object["kind"], "immutable": ["*"]})
+    };
+    let rules = json!({"rules": Vec::from_iter(objects(&old).into_iter().map(rule))}).to_string();
+    assert_eq!(refused_under(&rules, &old, &new), Value::Null);
+    assert_ne!(
+        refused_under(&rules, &old, &new.replace("minReplicas: 1", "minReplicas: 2")),
+        Value::Null
+    );
+}
+
+fn refused_under(spec: &str, old: &str, new: &str) -> Value {
+    let directory = Directory::with(&[("config", &config(spec)), ("old", old), ("new", new)]);
+    let report = directory.sh("krm-annotate diff old new --config config -o json").ok();
+    serde_json::from_str::<Value>(&report).unwrap()["refused"].clone()
+}
+
 /// `verdicts.jsonl` was recorded on a Kubernetes 1.34.3 control plane with its controllers. Where
 /// no pod could show the verdict, it is model-labelled.
 #[test]
@@ -271,16 +296,10 @@ fn an_edit_that_apply_ignores_is_named() {
 
 #[test]
 fn a_rule_makes_fields_of_any_kind_immutable() {
-    let config = crate::support::config(
-        "{rules: [{group: example.com, kind: Disk, immutable: ['spec.{zone,parts[].size}']}]}",
-    );
+    let spec =
+        "{rules: [{group: example.com, kind: Disk, immutable: ['spec.{zone,parts[].size}']}]}";
     let old = manifests("example.com/v1 Disk", "zone: a, parts: [{name: boot, size: 1}]");
-    let refused = |edit| {
-        let new = with(&old, &[edit]);
-        let directory = Directory::with(&[("config", &config), ("old", &old), ("new", &new)]);
-        let report = directory.sh("krm-annotate diff old new --config config -o json").ok();
-        serde_json::from_str::<Value>(&report).unwrap()["refused"][0]["causes"].clone()
-    };
+    let refused = |edit| refused_under(spec, &old, &with(&old, &[edit]))[0]["causes"].clone();
     assert_eq!(refused(("zone: a", "zone: b")), json!(["spec.zone is immutable"]));
     assert_eq!(refused(("size: 1", "size: 2")), json!(["spec.parts[boot].size is immutable"]));
     assert_eq!(refused(("parts: [", "parts: [{name: swap, size: 2}, ")), Value::Null);
