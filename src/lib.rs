@@ -30,11 +30,12 @@ mod transformers;
 pub mod yaml;
 
 pub use api::{
-    Answer, Config, Failure, File, Input, annotate, annotate_in_place, check, diff, explain, stale,
+    Answer, Config, Failure, File, Input, annotate, annotate_in_place, check, diff, diff_renders,
+    explain, stale,
 };
 pub use config::schema::{custom_resource_definition, json_schema};
 pub use krm::encoding::decode_text;
 pub use krm::{Code, Diagnostic, Severity, printable_json};
-pub use reports::{Checked, Diff, Explanation, Stale, printable};
+pub use reports::{Checked, Diff, Explanation, Stage, Stale, printable};
 pub use transformers::Environment;
 pub use yaml::MAX_INPUT_BYTES;

@@ -18,7 +18,7 @@ pub use annotate::{annotate, annotate_in_place};
 pub use answer::{Answer, Failure};
 pub use check::check;
 pub use config::Config;
-pub use diff::diff;
+pub use diff::{diff, diff_renders};
 pub use files::File;
 pub use input::Input;
 pub use reports::explain;

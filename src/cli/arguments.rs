@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
-use super::review::arguments::DiffArguments;
+use super::review::arguments::{DIFF_EXAMPLES, DIFF_USAGE, DiffArguments};
 use super::settings::{Settings, Sources};
 
 /// The generated one would not show that the manifests come on stdin.
@@ -47,12 +47,8 @@ pub enum Command {
         settings: Settings,
     },
     /// Show which workloads will roll between two renders, and why
-    Diff {
-        #[command(flatten)]
-        arguments: DiffArguments,
-        #[command(flatten)]
-        settings: Settings,
-    },
+    #[command(override_usage = DIFF_USAGE, after_help = DIFF_EXAMPLES)]
+    Diff(DiffArguments),
     /// Fail if the annotations are missing or outdated
     Check {
         /// The form of the report

@@ -24,24 +24,27 @@ use self::arguments::{Arguments, Command};
 use self::output::{complain, print, print_coloured, print_json, report};
 
 pub fn main() -> ExitCode {
-    run().unwrap_or_else(|error| {
-        if let Some(usage) = error.downcast_ref::<clap::Error>() {
-            if usage.use_stderr() {
-                complain([(Severity::Error, usage.to_string())]);
-                return ExitCode::from(2);
-            }
-            // `--help` and `--version` come this way too.
-            ExitCode::from(if print_coloured(&usage.render().ansi().to_string()).is_ok() {
-                0
-            } else {
-                2
-            })
-        } else if let Some(failure) = error.downcast_ref::<Failure>() {
-            report(&failure.diagnostics)
-        } else {
-            report(&[Diagnostic::from_error(Code::IoError, format_args!("{error:#}"))])
+    run().unwrap_or_else(|error| fail(&error))
+}
+
+/// Shows the error, and gives the exit status.
+fn fail(error: &anyhow::Error) -> ExitCode {
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        if usage.use_stderr() {
+            complain([(Severity::Error, usage.to_string())]);
+            return ExitCode::from(2);
         }
-    })
+        // `--help` and `--version` come this way too.
+        ExitCode::from(if print_coloured(&usage.render().ansi().to_string()).is_ok() {
+            0
+        } else {
+            2
+        })
+    } else if let Some(failure) = error.downcast_ref::<Failure>() {
+        report(&failure.diagnostics)
+    } else {
+        report(&[Diagnostic::from_error(Code::IoError, format_args!("{error:#}"))])
+    }
 }
 
 fn run() -> Result<ExitCode> {
@@ -57,7 +60,11 @@ fn run() -> Result<ExitCode> {
         Some(Command::Explain { output, sources, settings }) => {
             commands::explain(&sources, &settings, output)
         }
-        Some(Command::Diff { arguments, settings }) => review::run(&arguments, &settings),
+        Some(Command::Diff(arguments)) => Ok(review::run(arguments).unwrap_or_else(|error| {
+            fail(&error);
+            // As with diff(1), 1 is for a finding.
+            ExitCode::from(2)
+        })),
         Some(Command::Check { output, sources, settings }) => {
             commands::check(&sources, &settings, output)
         }

@@ -207,7 +207,6 @@ impl<'a> Consumer<'a> {
     }
 
     /// Whether Reloader, if the cluster has it, restarts the pods at any change to the used source.
-    #[expect(dead_code, reason = "diff is yet to ask")]
     pub fn has_reloader_follow(&self, used: &Use) -> bool {
         let Some(source) =
             used.resolution.source().filter(|_| used.through.is_none() && used.reference.restarts)

@@ -13,7 +13,6 @@ pub struct Workload<'a> {
     pub rollout: Rollout,
     named_revisions: bool,
     /// No rule tells of its pods, but it has them where a Deployment does.
-    #[expect(dead_code, reason = "diff is yet to use it")]
     pub is_guessed: bool,
     pub pods: Vec<Pod<'a>>,
     /// The positions in `pods`, sorted by their roots.
@@ -135,7 +134,6 @@ impl<'a> Pod<'a> {
     }
 
     /// Where its metadata is, or its annotations if that is all that the kind has of it.
-    #[expect(dead_code, reason = "diff is yet to use it")]
     pub fn metadata_path(&self) -> Path<'a> {
         let length =
             self.keys.len().saturating_sub(usize::from(self.extent != Extent::Annotations));
@@ -144,7 +142,6 @@ impl<'a> Pod<'a> {
     }
 
     /// Whether it is a whole pod template, with `metadata` and `spec`.
-    #[expect(dead_code, reason = "diff is yet to use it")]
     pub fn is_template(&self) -> bool {
         self.extent == Extent::Template
     }

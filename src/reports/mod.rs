@@ -8,7 +8,7 @@ mod markup;
 mod stale;
 
 pub use check::Checked;
-pub use diff::Diff;
+pub use diff::{Diff, Noise, Stage};
 pub use explain::Explanation;
 pub use markup::printable;
 pub use stale::{Stale, checked_dump};

@@ -13,6 +13,7 @@ mod cluster;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod accounting;
 mod argocd;
 mod locks;
 mod manifests;

@@ -26,7 +26,6 @@ pub struct Mention<'a, T> {
     /// As it is written there.
     pub name: String,
     /// The name is the field's whole value, and the field is outside the object's own metadata.
-    #[allow(dead_code)]
     pub is_whole: bool,
     pub grounds: Grounds,
 }

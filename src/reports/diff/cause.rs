@@ -5,14 +5,19 @@ use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
 
+/// As many digits of a digest as tell two images apart.
+const SHORT_DIGEST: usize = 12;
+
 /// Our words and names from the input, kept apart so that each format can quote the names.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cause(Vec<Phrase>);
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Phrase {
     Words(Cow<'static, str>),
     Name(String),
+    /// An image, a version or a count.
+    Value(String),
 }
 
 impl Cause {
@@ -35,18 +40,61 @@ impl Cause {
         self
     }
 
-    pub fn render(&self, quote: impl Fn(&str) -> Cow<str>) -> String {
-        let parts = self.0.iter().map(|part| match part {
-            Phrase::Words(words) => Cow::from(&**words),
-            Phrase::Name(name) => quote(name),
-        });
-        parts.collect::<Vec<_>>().join(" ")
+    pub fn value(mut self, value: String) -> Self {
+        self.0.push(Phrase::Value(value));
+        self
     }
+
+    pub fn has_value(&self) -> bool {
+        self.values().next().is_some()
+    }
+
+    fn values(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|phrase| match phrase {
+            Phrase::Value(value) => Some(value.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The name that it starts with, if it starts with one.
+    pub fn subject(&self) -> Option<&str> {
+        match self.0.first()? {
+            Phrase::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// For people: digests are cut short, unless that would make two values look the same.
+    pub fn abridged(&self, quote: impl Fn(&str) -> Cow<str>) -> String {
+        let short = Vec::from_iter(self.values().map(with_short_digest));
+        let are_distinct = !matches!(short[..], [was, is] if was == is);
+        self.render(quote, if are_distinct { with_short_digest } else { |value| value })
+    }
+
+    fn render(&self, quote: impl Fn(&str) -> Cow<str>, cut: fn(&str) -> &str) -> String {
+        let mut text = String::new();
+        for phrase in &self.0 {
+            let is_attached =
+                matches!(phrase, Phrase::Words(words) if words.starts_with([',', ':', ';']));
+            text += if text.is_empty() || is_attached { "" } else { " " };
+            text += &match phrase {
+                Phrase::Words(words) => Cow::from(&**words),
+                Phrase::Name(name) => quote(name),
+                Phrase::Value(value) => quote(cut(value)),
+            };
+        }
+        text
+    }
+}
+
+fn with_short_digest(value: &str) -> &str {
+    let end = value.find("sha256:").map(|start| start + "sha256:".len() + SHORT_DIGEST);
+    end.and_then(|end| value.get(..end)).unwrap_or(value)
 }
 
 impl Serialize for Cause {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.render(|name| name.into()))
+        serializer.serialize_str(&self.render(|name| name.into(), |value| value))
     }
 }
 

@@ -1,66 +1,114 @@
-//! What applying the new version of one workload does, as entries of the report.
+//! What changed config does to a consumer whose pods are not replaced for it.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cause::Cause;
-use super::config::{self, ConfigChange};
+use super::config::{ConfigChange, Renaming, is_in_metadata};
 use super::report::Section;
-use super::sources::SourceChanges;
-use super::verdict::{self, LATER_PODS};
-use crate::graph::Consumer;
-use crate::kinds::{Rollout, Table};
+use super::role::Role;
+use super::sources::base_name;
+use super::verdict::LATER_PODS;
+use crate::graph::{Consumer, Exclusion};
+use crate::kinds::Rollout;
 use crate::tools::{deployers, kapp};
 
-pub fn effects<'a>(
-    old: &'a Consumer<'a>,
-    new: &'a Consumer<'a>,
-    sources: &SourceChanges<'a>,
-    table: &'a Table,
+const RELOADER: &str = "Reloader is asked to restart the pods at any change to it";
+const DEPENDS_ON: &str =
+    "; Argo CD and kubectl do, so with those list it in krm-annotate.dev/depends-on";
+
+/// The entries for `config`, each change followed by the reason for its section.
+/// `has_new_template` is for a template that changed and yet rolls nothing.
+pub fn of_config(
+    consumer: &Consumer,
+    role: Role,
+    config: &[ConfigChange],
+    has_new_template: bool,
 ) -> Vec<(Section, Vec<Cause>)> {
-    let config = config::changes(old, new, sources);
-    let of_template = verdict::effects(old, new, &config, table);
-    // New pods get all of the new config.
-    if config.is_empty() || of_template.iter().any(|(section, _)| *section == Section::Rollouts) {
-        return of_template;
+    let mut by_outcome: BTreeMap<_, Vec<Cause>> = BTreeMap::new();
+    let id = |change: &ConfigChange| change.source.map(|source| source.id);
+    let reloaded = BTreeSet::from_iter(config.iter().filter(|it| it.is_for_reloader).map(id));
+    for change in config.iter().filter(|it| it.is_for_reloader || !reloaded.contains(&id(it))) {
+        if let Some(outcome) = outcome(consumer, role, change, has_new_template) {
+            by_outcome.entry(outcome).or_default().extend_from_slice(&change.causes);
+        }
     }
-    let (section, reason) = match (of_template.first(), new.workload.rollout) {
-        (None, _) => why_config_rolls_nothing(new, &config),
-        (Some(_), Rollout::Rolls | Rollout::InPlace) => {
-            (Section::NoRollout, "its pods are not replaced")
+    let entries = by_outcome.into_iter().map(|((section, reason), mut causes)| {
+        causes.extend(reason);
+        (section, causes)
+    });
+    entries.collect()
+}
+
+/// Whether a controller may act on the source, whatever our checksum does.
+pub fn is_up_to_controller(role: Role, change: &ConfigChange) -> bool {
+    role == Role::Opaque
+        || matches!(change.exclusion, Some(Exclusion::Recognised | Exclusion::Watched))
+}
+
+fn outcome(
+    consumer: &Consumer,
+    role: Role,
+    change: &ConfigChange,
+    has_new_template: bool,
+) -> Option<(Section, Option<Cause>)> {
+    use Section::{MayRoll, NoRestart, NoRollout};
+
+    let used = change.uses.first()?;
+    let source = Cause::new(used.reference.kind.as_str()).name(base_name(used.source_name()));
+    let of_source = |reason| source.clone().words(":").words(reason);
+    let (section, reason) = match (consumer.workload.rollout, change.exclusion) {
+        (Rollout::Rolls | Rollout::Reloads, _) if change.is_for_reloader => {
+            (MayRoll, of_source(RELOADER))
+        }
+        // The heading says as much.
+        (Rollout::Rolls | Rollout::Reloads, _) if role == Role::Opaque => {
+            return Some((MayRoll, None));
+        }
+        (Rollout::Rolls | Rollout::Reloads, Some(why)) if is_up_to_controller(role, change) => {
+            (MayRoll, of_source(why.reason()))
+        }
+        (Rollout::Rolls | Rollout::InPlace, _) if has_new_template => {
+            (NoRollout, Cause::new("its pods are not replaced"))
         }
         // It has no lasting pods that would be left with the old config.
-        (Some(_), _) => return of_template,
-    };
-    let causes = config.into_iter().flat_map(|change| change.causes).collect();
-    of_template.into_iter().chain([(section, with_reason(causes, reason))]).collect()
-}
-
-/// For a workload whose config changed while its template did not.
-fn why_config_rolls_nothing(new: &Consumer, config: &[ConfigChange]) -> (Section, &'static str) {
-    let all_left_out = config.iter().all(|change| change.exclusion.is_some());
-    let exclusion = config.iter().find_map(|change| change.exclusion).filter(|_| all_left_out);
-    let reason = match (new.workload.rollout, exclusion) {
+        _ if has_new_template => return None,
         (Rollout::NewPods | Rollout::RunsOnce | Rollout::KillsJobs | Rollout::RunsNothing, _) => {
-            return (Section::NoRestart, LATER_PODS);
+            (NoRestart, Cause::new(LATER_PODS))
         }
-        (Rollout::Immutable, _) if deployers::recreates(new.object) => {
-            return (Section::NoRestart, LATER_PODS);
+        (Rollout::Immutable, _) if deployers::recreates(consumer.object) => {
+            (NoRestart, Cause::new(LATER_PODS))
         }
-        (Rollout::Reloads, _) => {
-            return (Section::NoRestart, "it reloads its configuration by itself");
+        (Rollout::Immutable, _) => (NoRollout, Cause::new("a Job does not run again")),
+        (_, Some(Exclusion::Reloaded)) => {
+            (NoRestart, Cause::new("it reloads its configuration by itself"))
         }
-        (Rollout::Immutable, _) => "a Job does not run again",
-        (Rollout::InPlace, _) => "a bare Pod is not restarted",
-        (Rollout::Rolls, Some(exclusion)) => exclusion.reason(),
-        (Rollout::Rolls, None) if kapp::waits_for(new.object) => {
-            "its spec is the same, so kapp will not wait for it; turn on versioned"
+        (_, Some(why @ Exclusion::ReloadedBySidecar)) => (NoRestart, of_source(why.reason())),
+        (_, Some(Exclusion::NotMounted)) => (NoRestart, Cause::new("no subPath mounts that")),
+        (Rollout::InPlace, _) => (NoRollout, Cause::new("a bare Pod is not restarted")),
+        (_, Some(why @ Exclusion::InstallOnlyHook)) => {
+            (NoRollout, of_source(why.reason()).words(DEPENDS_ON))
         }
-        (Rollout::Rolls, None) => {
-            "its pod template is the same; render both sides with configChecksum"
-        }
+        (_, Some(why)) => (NoRollout, of_source(why.reason())),
+        (_, None) => (NoRollout, Cause::new(why_nothing_moved(consumer, change))),
     };
-    (Section::NoRollout, reason)
+    Some((section, Some(reason)))
 }
 
-fn with_reason(mut causes: Vec<Cause>, reason: &'static str) -> Vec<Cause> {
-    causes.push(Cause::new(reason));
-    causes
+/// For a source that counts, and yet left its consumer as it was.
+fn why_nothing_moved(consumer: &Consumer, change: &ConfigChange) -> &'static str {
+    if !kapp::waits_for(consumer.object) {
+        "its pod template is the same; render both sides with configChecksum"
+    } else if change.uses.iter().all(|used| is_in_metadata(used)) {
+        "only an annotation names that, so its generation stays and kapp will not wait for it"
+    } else {
+        "its spec is the same, so kapp will not wait for it; turn on versioned"
+    }
+}
+
+/// A warning for pods that roll for a Secret which a controller has yet to make anew.
+pub fn race_with_stand_in(change: &ConfigChange) -> Option<Cause> {
+    let source =
+        change.source.filter(|source| source.providers.iter().any(|it| it.is_stand_in()))?;
+    let cause = Cause::new("new pods may start before Secret").name(source.name);
+    (change.renaming == Renaming::None).then(|| cause.words("is updated; versioned prevents that"))
 }

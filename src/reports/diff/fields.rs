@@ -47,7 +47,6 @@ pub fn differences<'a>(
 }
 
 /// Compares values that get no defaults.
-#[expect(dead_code, reason = "for values that are YAML in a string")]
 pub fn between<'a>(old: Value<'a>, new: Value<'a>) -> Vec<Difference<'a>> {
     Update::of_values(old, new).differences(&[]).into_iter().map(Difference::from).collect()
 }

@@ -3,33 +3,39 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::cause::{Alteration, Cause};
-use crate::graph::digest::Content;
-use crate::graph::{Consumer, Graph, Source};
-use crate::krm::{Identity, Object, names};
+use super::noise::Noise;
+use super::pairs::{Name, Pairs, base_of};
+use crate::graph::digest::{Content, Payload};
+use crate::graph::{Consumer, Graph, Provider, Source};
+use crate::krm::names;
 use crate::parallel;
 use crate::reports::markup::count;
 
 /// How many changed keys of one source are named before the rest are only counted.
 const LISTED_KEYS: usize = 10;
 
-/// A source with one key that is read, or with `None` where all are.
-pub type Reading<'a> = (Identity<&'a str>, Option<&'a str>);
+/// The id of a new source with one key that is read, or with `None` where all are.
+pub type Reading<'a> = (usize, Option<&'a str>);
 
 pub struct SourceChanges<'a> {
-    /// By the name in the new render.
-    edits: HashMap<Identity<&'a str>, SourceEdit<'a>>,
-    /// The base name of each source that was added, removed or edited.
+    /// By the id of the new source.
+    edits: BTreeMap<usize, SourceEdit<'a>>,
+    /// For each old source that was edited, the id of the new one.
+    successors: BTreeMap<usize, usize>,
+    /// The base name of each source that was added, removed, renamed or edited.
     touched: HashSet<&'a str>,
 }
 
 /// A source whose content differs from that of its predecessor.
 pub struct SourceEdit<'a> {
-    old: &'a Source<'a>,
-    new: &'a Source<'a>,
-    keys: BTreeMap<&'a str, Alteration>,
+    pub old: &'a Source<'a>,
+    pub new: &'a Source<'a>,
+    pub keys: BTreeMap<&'a str, Alteration>,
+    /// The keys that differ in every render. They are not among `keys`.
+    pub random_keys: BTreeSet<&'a str>,
 }
 
 /// The name that all versions of a source share.
@@ -37,37 +43,29 @@ pub fn base_name(name: &str) -> &str {
     names::without_hash_suffix(name).unwrap_or(name)
 }
 
-fn base_of<'a>(source: &Source<'a>) -> Identity<&'a str> {
-    Identity { name: base_name(source.name), ..source.identity() }
-}
-
 impl<'a> SourceChanges<'a> {
-    pub fn new(old: &'a Graph<'a>, new: &'a Graph<'a>) -> Self {
-        let mut gone: HashMap<_, _> =
-            old.sources().iter().map(|source| (source.identity(), source)).collect();
-        let (mut pairs, mut added) = (Vec::new(), Vec::new());
-        for source in new.sources() {
-            match gone.remove(&source.identity()) {
-                Some(former) => pairs.push((former, source)),
-                None => added.push(source),
-            }
+    pub fn new(old: &'a Graph<'a>, new: &'a Graph<'a>, noise: &Noise) -> Self {
+        let base = |source: &Source<'a>| base_of(source.identity());
+        let Pairs { both, removed, added } =
+            Pairs::new(old.sources(), new.sources(), Source::identity, base);
+        let renamed = both.iter().filter(|(old, new)| old.name != new.name).map(|(_, new)| *new);
+        let edits = parallel::flat_map(&both, |(old, new)| SourceEdit::new(old, new, noise));
+        let edited = edits.iter().map(|edit| edit.new);
+        let touched = edited.chain(renamed).chain(added).chain(removed);
+        Self {
+            touched: touched.map(|source| base_name(source.name)).collect(),
+            successors: edits.iter().map(|edit| (edit.old.id, edit.new.id)).collect(),
+            edits: edits.into_iter().map(|edit| (edit.new.id, edit)).collect(),
         }
-        let gone = old.sources().iter().filter(|source| gone.contains_key(&source.identity()));
-        let versions: HashMap<_, _> = gone.map(|source| (base_of(source), source)).collect();
-        for source in &added {
-            pairs.extend(versions.get(&base_of(source)).map(|former| (*former, *source)));
-        }
-
-        let edits = parallel::map(pairs, |(old, new)| SourceEdit::new(old, new));
-        let edits: HashMap<_, _> =
-            edits.into_iter().flatten().map(|edit| (edit.new.identity(), edit)).collect();
-        let edited = edits.values().map(|edit| edit.new);
-        let touched = edited.chain(added).chain(versions.into_values());
-        Self { touched: touched.map(|source| base_name(source.name)).collect(), edits }
     }
 
     pub fn is_empty(&self) -> bool {
         self.touched.is_empty()
+    }
+
+    /// In the order of the new render.
+    pub fn edits(&self) -> impl Iterator<Item = &SourceEdit<'a>> {
+        self.edits.values()
     }
 
     /// Whether any change may bear on `consumer`.
@@ -76,66 +74,68 @@ impl<'a> SourceChanges<'a> {
     }
 
     /// How `new` differs from `old`, if it is its successor and does.
-    pub fn edit(&self, old: &Source, new: &Source<'a>) -> Option<&SourceEdit<'a>> {
-        self.edits.get(&new.identity()).filter(|edit| edit.old.id == old.id)
+    pub fn edit(&self, old: &Source, new: &Source) -> Option<&SourceEdit<'a>> {
+        self.edits.get(&new.id).filter(|edit| edit.old.id == old.id)
     }
 
-    /// What `consumer` reads of the edited sources.
+    /// What a consumer of the new render reads of the edited sources.
     pub fn readings(&self, consumer: &Consumer<'a>) -> Vec<Reading<'a>> {
-        let mut readings = Vec::new();
-        for used in consumer.uses.iter().filter(|used| used.reference.restarts) {
-            let name = used.resolution.source().map(Source::identity);
-            let Some(name) = name.filter(|name| self.edits.contains_key(name)) else { continue };
-            match &used.reference.keys[..] {
-                [] => readings.push((name, None)),
-                keys => readings.extend(keys.iter().map(|&key| (name, Some(key)))),
-            }
-        }
-        readings
+        readings(consumer, |id| self.edits.contains_key(&id).then_some(id))
     }
 
-    /// The edits in place that no workload reads. A program may still fetch them from the API.
-    pub fn unread(&self, readings: &HashSet<Reading<'a>>) -> Vec<(&'a Object<'a>, Vec<Cause>)> {
-        let read_sources: HashSet<_> = readings.iter().map(|(name, _)| name).collect();
-        let mut unread = Vec::new();
-        for source in self.edited_in_place() {
-            let (name, edit) = (source.identity(), &self.edits[&source.identity()]);
-            let mut keys: Vec<&str> = edit.keys.keys().copied().collect();
-            keys.retain(|&key| !readings.contains(&(name, Some(key))));
-            if readings.contains(&(name, None)) || keys.is_empty() && read_sources.contains(&name) {
-                continue;
-            }
-            let mut causes = edit.causes(&keys);
-            causes.push(Cause::new("no workload in the render consumes this"));
-            unread.extend(source.providers.first().map(|provider| (provider.object, causes)));
-        }
-        unread
+    /// What a consumer of the old render read of them.
+    pub fn former_readings(&self, consumer: &Consumer<'a>) -> Vec<Reading<'a>> {
+        readings(consumer, |id| self.successors.get(&id).copied())
     }
+}
 
-    /// In the order of the input.
-    fn edited_in_place(&self) -> Vec<&'a Source<'a>> {
-        let in_place = self.edits.values().filter(|edit| edit.old.name == edit.new.name);
-        let mut sources: Vec<_> = in_place.map(|edit| edit.new).collect();
-        sources.sort_by_key(|source| source.id);
-        sources
+fn readings<'a>(
+    consumer: &Consumer<'a>,
+    edited: impl Fn(usize) -> Option<usize>,
+) -> Vec<Reading<'a>> {
+    let mut readings = Vec::new();
+    for used in consumer.uses.iter().filter(|used| used.reference.restarts) {
+        let Some(id) = used.resolution.source().and_then(|source| edited(source.id)) else {
+            continue;
+        };
+        match used.named_keys() {
+            _ if consumer.has_reloader_follow(used) => readings.push((id, None)),
+            [] => readings.push((id, None)),
+            keys => readings.extend(keys.iter().map(|&key| (id, Some(key)))),
+        }
     }
+    readings
 }
 
 impl<'a> SourceEdit<'a> {
     /// `None` if the content is the same, or is not known.
-    fn new(old: &'a Source<'a>, new: &'a Source<'a>) -> Option<Self> {
-        let is_known = old.shows_content() && new.shows_content();
-        if !is_known || is_written_alike(old, new) || contents(old, &[]) == contents(new, &[]) {
+    fn new(old: &'a Source<'a>, new: &'a Source<'a>, noise: &Noise) -> Option<Self> {
+        if is_written_alike(old, new) || contents(old, &[]) == contents(new, &[]) {
             return None;
         }
-        let mut keys = BTreeMap::new();
-        for key in old.payloads().chain(new.payloads()).flat_map(|payload| payload.keys()) {
+        let mut edit = Self { old, new, keys: BTreeMap::new(), random_keys: BTreeSet::new() };
+        for key in payloads(old).chain(payloads(new)).flat_map(Payload::keys) {
             let (before, after) = (values(old, key), values(new, key));
-            if before != after {
-                keys.insert(key, Alteration::of(!before.is_empty(), !after.is_empty()));
+            if before != after && noise.keys.has(edit.name(), key) {
+                edit.random_keys.insert(key);
+            } else if before != after {
+                edit.keys.insert(key, Alteration::of(!before.is_empty(), !after.is_empty()));
             }
         }
-        Some(Self { old, new, keys })
+        Some(edit)
+    }
+
+    /// The name that its versions share.
+    pub fn name(&self) -> Name<'a> {
+        base_of(self.new.identity())
+    }
+
+    /// Whether a reader of `keys` gets a random value. No keys means all.
+    pub fn is_random_for(&self, keys: &[&str]) -> bool {
+        match keys {
+            [] => !self.random_keys.is_empty(),
+            _ => keys.iter().any(|key| self.random_keys.contains(key)),
+        }
     }
 
     /// What changed for a reader of `keys`, which are sorted and distinct. No keys means all.
@@ -155,24 +155,34 @@ impl<'a> SourceEdit<'a> {
             causes.push(of_source(more).words("changed"));
         }
         // A stand-in has templates and inputs that belong to no one key.
-        if total == 0 && contents(self.old, keys) != contents(self.new, keys) {
+        let is_unexplained = total == 0 && self.random_keys.is_empty();
+        if is_unexplained && contents(self.old, keys) != contents(self.new, keys) {
             causes.push(Cause::new("what").words(kind).name(name).words("is made from changed"));
         }
         causes
     }
 }
 
-/// A quick way to know that nothing changed, which spares hashing the payloads.
+/// A quick way to know that nothing changed, which spares hashing the payloads. What a stand-in
+/// makes can depend on other objects.
 fn is_written_alike(old: &Source, new: &Source) -> bool {
     let mut pairs = old.providers.iter().zip(&new.providers);
     old.providers.len() == new.providers.len()
-        && pairs.all(|(old, new)| old.object.root().is_written_like(new.object.root()))
+        && pairs.all(|(old, new)| {
+            !new.is_stand_in() && old.object.root().is_written_like(new.object.root())
+        })
+}
+
+/// A source that is marked to be ignored has none that count, but its changes are still told.
+fn payloads<'s>(source: &'s Source) -> impl Iterator<Item = &'s Payload> {
+    let uncounted = source.providers.last().filter(|_| !source.shows_content());
+    source.payloads().chain(uncounted.map(Provider::payload))
 }
 
 fn contents(source: &Source, keys: &[&str]) -> BTreeSet<Content> {
-    source.payloads().map(|payload| payload.content(keys)).collect()
+    payloads(source).map(|payload| payload.content(keys)).collect()
 }
 
 fn values(source: &Source, key: &str) -> BTreeSet<Content> {
-    source.payloads().filter_map(|payload| payload.value(key)).collect()
+    payloads(source).filter_map(|payload| payload.value(key)).collect()
 }

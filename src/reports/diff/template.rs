@@ -2,32 +2,59 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashSet;
-
 use super::cause::{Alteration, Cause};
-use super::config::{ConfigChange, Renaming};
+use super::config::{self, ConfigChange, Renaming};
 use super::fields::{self, Difference};
+use super::values;
 use crate::graph::Consumer;
-use crate::kinds::Workload;
-use crate::krm::keys;
+use crate::kinds::{Pod, Rollout, Table, Workload};
+use crate::krm::{Object, keys};
 use crate::tools::kapp;
 use crate::yaml::{Path, Step};
 
 /// The differences in the fields that pods are made from.
 pub fn differences<'a>(old: &Consumer<'a>, new: &Consumer<'a>) -> Vec<Difference<'a>> {
-    let roots: BTreeSet<Path> = roots(old).into_iter().chain(roots(new)).collect();
-    roots.iter().flat_map(|root| fields::differences(old.object, new.object, root)).collect()
+    differences_between((old.object, &old.workload), (new.object, &new.workload))
 }
 
-fn roots<'a>(Consumer { object, workload, .. }: &Consumer<'a>) -> Vec<Path<'a>> {
+fn differences_between<'a>(
+    old: (&'a Object<'a>, &Workload<'a>),
+    new: (&'a Object<'a>, &Workload<'a>),
+) -> Vec<Difference<'a>> {
+    let roots = BTreeSet::from_iter([old, new].into_iter().flat_map(|it| roots(it.0, it.1)));
+    roots.iter().flat_map(|root| fields::differences(old.0, new.0, root)).collect()
+}
+
+/// How the pod templates of two objects of one kind differ, short of the config checksum.
+#[expect(dead_code, reason = "trace is yet to use it")]
+pub fn template_causes<'a>(
+    old: &'a Object<'a>,
+    new: &'a Object<'a>,
+    table: &'a Table,
+) -> Vec<Cause> {
+    let workload = table.workload(new);
+    let mut differences = differences_between((old, &table.workload(old)), (new, &workload));
+    differences.retain(|found| annotation_key(found) != Some(keys::CONFIG_CHECKSUM));
+    causes(&differences, &[], &workload)
+}
+
+/// The parts of an object in which any change is one to its pods.
+pub fn roots<'a>(object: &Object, workload: &Workload<'a>) -> Vec<Path<'a>> {
     // The metadata of a bare Pod changes under it.
     if kapp::waits_for(object) || workload.pods.iter().any(|pod| pod.is_the_object()) {
         return vec![Path::of(&["spec"])];
     }
-    // Of the fields that an operator makes pods from, the table knows only the images.
+    // Of the fields that an operator makes pods from, only the images and metadata are sure.
+    let is_operated = matches!(workload.rollout, Rollout::Rolls | Rollout::Reloads);
+    let root = |pod: &Pod<'a>| match pod.is_template() || !is_operated {
+        true => pod.root.clone(),
+        false => pod.metadata_path(),
+    };
+    let mut roots = Vec::from_iter(workload.pods.iter().map(root));
     let images = workload.containers.iter().map(|container| &container.image_field);
-    let loose_images = images.filter(|field| workload.pod_around(field).is_none());
-    workload.pods.iter().map(|pod| &pod.root).chain(loose_images).cloned().collect()
+    let loose = images.filter(|field| !roots.iter().any(|root| field.starts_with(root)));
+    roots.extend(Vec::from_iter(loose.cloned()));
+    roots
 }
 
 /// The container whose image this is.
@@ -50,12 +77,10 @@ pub fn causes(
     let mut causes: Vec<Cause> =
         config.iter().filter(is_trigger).flat_map(|change| change.causes.clone()).collect();
 
-    let renamed = config.iter().filter(|change| change.renaming == Renaming::Rendered);
-    let renamed_fields: HashSet<&Path> =
-        renamed.flat_map(|change| &change.uses).map(|used| &used.reference.field).collect();
+    let is_renaming = config::is_renaming(config);
     let has_new_image = differences.iter().any(|found| container_of(found, workload).is_some());
     let mut checksum = None;
-    for difference in differences.iter().filter(|found| !renamed_fields.contains(&found.field)) {
+    for difference in differences.iter().filter(|found| !is_renaming(found)) {
         match annotation_key(difference) {
             Some(keys::CONFIG_CHECKSUM) => checksum = Some(difference.change),
             Some(key) if has_new_image && key.starts_with(keys::IMAGE_PREFIX) => {}
@@ -73,20 +98,17 @@ pub fn causes(
     causes
 }
 
-fn annotation_key<'d>(difference: &'d Difference) -> Option<&'d str> {
+pub fn annotation_key<'d>(difference: &'d Difference) -> Option<&'d str> {
+    let is_annotations = |key: &str| key == "annotations" || key.ends_with("Annotations");
     match &difference.field[..] {
-        [.., Step::Key(parent), Step::Key(key)] if parent == "annotations" => Some(key),
+        [.., Step::Key(parent), Step::Key(key)] if is_annotations(parent) => Some(key),
         _ => None,
     }
 }
 
-/// Images are the only values shown, since any other may be a password.
 fn describe(difference: &Difference, workload: &Workload) -> Cause {
-    match (container_of(difference, workload), difference.old.text(), difference.new.text()) {
-        (Some(container), Some(old), Some(new)) => {
-            let image = Cause::new("image of container").name(container);
-            image.words("changed from").name(old).words("to").name(new)
-        }
-        _ => Cause::about(&difference.label).words(difference.change.verb()),
+    match container_of(difference, workload) {
+        Some(name) => values::with_values(Cause::new("image of container").name(name), difference),
+        None => values::describe(difference),
     }
 }

@@ -1,5 +1,7 @@
 //! Why a workload rolls, and which config changes roll nothing.
 
+use insta::assert_snapshot;
+
 use super::{OLD, findings, findings_after, rendered, with};
 use crate::support::{documents, run};
 
@@ -11,7 +13,6 @@ fn form_and_order_are_no_change() {
     let old = rendered(OLD);
     let as_json: Vec<String> = documents(&old).iter().rev().map(ToString::to_string).collect();
     assert_eq!(findings(&old, &as_json.join("\n---\n")), [""; 0]);
-    assert_eq!(findings_after(&[("replicas: 2", "replicas: 3")]), [""; 0]);
     let encoded = "data: {password: Y29ycmVjdC1ob3JzZS1iYXR0ZXJ5}\nstringData: {";
     assert_eq!(
         findings_after(&[("stringData: {password: correct-horse-battery, ", encoded)]),
@@ -43,8 +44,14 @@ fn many_keys_are_counted() {
 #[test]
 fn a_source_that_comes_or_goes_is_a_cause() {
     let without = rendered(&with(OLD, &[("metadata: {name: db}", "metadata: {name: other}")]));
-    assert_eq!(findings(&rendered(OLD), &without), ["rollouts web: Secret db was removed"]);
-    assert_eq!(findings(&without, &rendered(OLD)), ["rollouts web: Secret db was added"]);
+    assert_eq!(
+        findings(&rendered(OLD), &without),
+        ["rollouts web: Secret db was removed", "other other: it was added"]
+    );
+    assert_eq!(
+        findings(&without, &rendered(OLD)),
+        ["rollouts web: Secret db was added", "other other: it was removed"]
+    );
 }
 
 #[test]
@@ -118,7 +125,10 @@ fn a_versioned_source_rolls_every_reader() {
 fn two_versions_side_by_side_are_not_taken_for_each_other() {
     let both = "[{configMapRef: {name: v-bbbbbbbbbb}}, {configMapRef: {name: v-cccccccccc}}]";
     let old = with(OLD, &[("[{configMapRef: {name: settings}}]", both)]);
-    assert_eq!(findings(&old, &with(&old, &[("replicas: 2", "replicas: 3")])), [""; 0]);
+    assert_eq!(
+        findings(&old, &with(&old, &[("replicas: 2", "replicas: 3")])),
+        ["scaled web: replicas changed from 2 to 3"]
+    );
 }
 
 #[test]
@@ -131,7 +141,7 @@ fn config_that_rolls_nothing_is_flagged_with_the_reason() {
     assert_eq!(
         findings_after(&[("main.json: one", "main.json: two")]),
         ["noRollout web: key main.json of ConfigMap dashboards changed \
-          | it is listed in krm-annotate.dev/ignore-sources"]
+          | ConfigMap dashboards: it is listed in krm-annotate.dev/ignore-sources"]
     );
 }
 
@@ -153,7 +163,10 @@ fn a_key_that_an_added_workload_reads_is_not_flagged() {
         ("{name: agent}", "{name: reader}"),
         ("agent:1.0\"", "agent:1.0\", envFrom: [{secretRef: {name: db}}]"),
     ]);
-    assert_eq!(found, ["added reader: ", "removed agent: "]);
+    assert_eq!(
+        found,
+        ["added reader: ", "removed agent: ", "other db: key comment of Secret db changed"]
+    );
 }
 
 #[test]
@@ -166,6 +179,54 @@ fn a_stand_in_speaks_for_its_secret() {
     let new = with(&old, &[("key: first", "key: second")]);
     assert_eq!(
         findings(&rendered(&old), &rendered(&new)),
-        ["rollouts web: what Secret db is made from changed"]
+        ["rollouts web: what Secret db is made from changed \
+          | new pods may start before Secret db is updated; versioned prevents that"]
     );
+}
+
+/// The findings for a Deployment with this `pod` spec, once `edit` is made to its ConfigMap `c`.
+fn findings_for_pod(annotations: &str, pod: &str, edit: (&str, &str)) -> String {
+    let old = format!(
+        "{{apiVersion: v1, kind: ConfigMap, metadata: {{name: c}}, data: {{a: one, b: one}}}}\n---\n\
+         {{apiVersion: apps/v1, kind: Deployment, metadata: {{name: web, annotations: {{{annotations}}}}}, \
+           spec: {{template: {{spec: {{{pod}}}}}}}}}"
+    );
+    findings(&rendered(&old), &rendered(&with(&old, &[edit]))).join("\n")
+}
+
+#[test]
+fn each_key_that_does_not_count_has_its_reason() {
+    let volume = "volumes: [{name: v, configMap: {name: c}}]";
+    let by_path = "containers: [{name: web, volumeMounts: [{name: v, mountPath: /a, subPath: a}]}]";
+    let after = |edit| findings_for_pod("", &format!("{volume}, {by_path}"), edit);
+    assert_snapshot!(after(("b: one", "b: two")), @"noRestart web: key b of ConfigMap c changed | no subPath mounts that");
+    assert_snapshot!(after(("a: one, b: one", "a: two, b: two")), @"rollouts web: key a of ConfigMap c changed");
+    assert_snapshot!(after(("a: one, ", "")), @"rollouts web: key a of ConfigMap c was removed | its config checksum was removed");
+
+    let sidecar = "containers: [{name: r, image: configmap-reload, volumeMounts: [{name: v, mountPath: /c}]}]";
+    assert_snapshot!(findings_for_pod("", &format!("{volume}, {sidecar}"), ("one", "two")), @"noRestart web: key a of ConfigMap c changed | ConfigMap c: a sidecar reloads it");
+}
+
+#[test]
+fn a_hook_for_install_alone_has_depends_on_as_its_fix() {
+    let hook = "metadata: {name: db, annotations: {helm.sh/hook: pre-install}}";
+    let old = with(OLD, &[("metadata: {name: db}", hook)]);
+    let new = with(&old, &[("correct-horse", "other")]);
+    assert_snapshot!(findings(&rendered(&old), &rendered(&new)).join("\n"), @"noRollout web: key password of Secret db changed | Secret db: it is a hook that Helm does not apply on upgrade; Argo CD and kubectl do, so with those list it in krm-annotate.dev/depends-on");
+}
+
+#[test]
+fn a_source_that_is_marked_to_be_ignored_is_still_told() {
+    let marked = "metadata: {name: db, annotations: {krm-annotate.dev/ignore: 'true'}}";
+    let old = with(OLD, &[("metadata: {name: db}", marked)]);
+    let new = with(&old, &[("correct-horse", "other")]);
+    assert_snapshot!(findings(&rendered(&old), &rendered(&new)).join("\n"), @"noRollout web: key password of Secret db changed | Secret db: it is annotated krm-annotate.dev/ignore");
+}
+
+#[test]
+fn reloader_may_restart_a_workload_for_a_key_that_it_does_not_read() {
+    let pod = "containers: [{name: web, env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: a}}}]}]";
+    let after = |edit| findings_for_pod("reloader.stakater.com/auto: 'true'", pod, edit);
+    assert_snapshot!(after(("b: one", "b: two")), @"mayRoll web: key b of ConfigMap c changed | ConfigMap c: Reloader is asked to restart the pods at any change to it");
+    assert_snapshot!(after(("a: one", "a: two")), @"rollouts web: key a of ConfigMap c changed");
 }

@@ -2,6 +2,9 @@
 
 mod causes;
 mod formats;
+mod objects;
+mod review;
+mod unstable;
 mod verdicts;
 
 use crate::support::{
@@ -26,15 +29,23 @@ fn diff(old: &str, new: &str, arguments: &[&str]) -> Ran {
     execute(&mut diff, "")
 }
 
-/// Each finding as `section name: cause | cause`.
 fn findings(old: &str, new: &str) -> Vec<String> {
-    let report: Value = serde_json::from_str(&diff(old, new, &["-o", "json"]).quiet()).unwrap();
+    lines_of(&diff(old, new, &["-o", "json"]).quiet())
+}
+
+/// Each finding of a report in JSON as `target section name: cause | cause`.
+fn lines_of(report: &str) -> Vec<String> {
+    let report: Value = serde_json::from_str(report).unwrap();
     let mut lines = Vec::new();
     for (section, findings) in report.as_object().unwrap() {
         for finding in findings.as_array().unwrap() {
-            let causes: Vec<String> = serde_json::from_value(finding["causes"].clone()).unwrap();
+            let details = finding.get("keys").unwrap_or(&finding["causes"]).clone();
+            let details: Vec<String> =
+                serde_json::from_value(details).unwrap_or_else(|_| panic!("{finding}"));
+            let target = finding["target"].as_str().filter(|target| *target != ".");
+            let place = Vec::from_iter(target.into_iter().chain([&**section])).join(" ");
             let name = finding["name"].as_str().unwrap();
-            lines.push(format!("{section} {name}: {}", causes.join(" | ")));
+            lines.push(format!("{place} {name}: {}", details.join(" | ")));
         }
     }
     lines

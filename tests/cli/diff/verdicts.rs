@@ -41,7 +41,6 @@ fn a_new_image_rolls() {
         ),
         (CLONE_SET, "replicas: 3, updateStrategy: {partition: 50%}, TEMPLATE"),
         ("argoproj.io/v1alpha1 Rollout", "TEMPLATE"),
-        ("example.com/v1 Unknown", "TEMPLATE"),
         ("serving.knative.dev/v1 Service", "TEMPLATE"),
         ("apps.openshift.io/v1 DeploymentConfig", "TEMPLATE"),
         ("monitoring.coreos.com/v1 Prometheus", "image: 'app:1'"),
@@ -95,7 +94,7 @@ fn new_config_alone_is_never_passed_over() {
             "networking.k8s.io/v1 Ingress",
             "tls: [{secretName: db}]",
             "noRollout db",
-            "consumes this",
+            "spec.tls[0].secretName",
         ),
     ] {
         assert_finding(&manifests(kind, spec), NEW_CONFIG, section, reason);
@@ -135,7 +134,7 @@ fn a_custom_resource_gets_no_defaults() {
     let rollout = manifests("argoproj.io/v1alpha1 Rollout", "TEMPLATE");
     assert_finding(&rollout, spelled_out, "rollouts", "spec.template.spec.dnsPolicy was added");
     let deployment = manifests("apps/v1 Deployment", "TEMPLATE");
-    assert_eq!(findings(&deployment, &with(&deployment, &[spelled_out])), [""; 0]);
+    assert_finding(&deployment, spelled_out, "other", "which the server stores the same");
 }
 
 #[test]
@@ -153,14 +152,6 @@ fn nothing_is_refused_that_the_deployer_makes_anew() {
     let hook =
         with(&job, &[("{name: app}", "{name: app, annotations: {helm.sh/hook: pre-upgrade}}")]);
     assert_finding(&hook, NEW_IMAGE, "noRestart", "the deployer makes it anew");
-}
-
-#[test]
-fn of_objects_with_one_identity_the_last_counts() {
-    let old = manifests("apps/v1 Deployment", "TEMPLATE");
-    let new = with(&old, &[NEW_IMAGE]);
-    assert_eq!(findings(&old, &format!("{new}---\n{old}")), [""; 0]);
-    assert_eq!(findings(&old, &format!("{old}---\n{new}")).len(), 1);
 }
 
 /// What the report says will happen under client-side and under server-side apply, for each edit

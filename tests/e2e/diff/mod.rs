@@ -2,5 +2,6 @@
 //! kpt, and colours on a terminal.
 
 mod check;
+mod dumps;
 mod terminal;
 mod verdicts;

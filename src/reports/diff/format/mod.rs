@@ -1,0 +1,6 @@
+//! The report for people.
+
+mod markdown;
+mod outline;
+mod text;
+mod wording;
