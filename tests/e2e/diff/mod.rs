@@ -2,6 +2,7 @@
 //! kpt, and colours on a terminal.
 
 mod check;
+mod ci;
 mod dumps;
 mod terminal;
 mod verdicts;

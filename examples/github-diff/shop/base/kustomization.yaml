@@ -1,3 +1,2 @@
-namespace: shop
 resources:
 - shop.yaml

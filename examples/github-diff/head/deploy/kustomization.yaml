@@ -1,3 +1,0 @@
-namespace: shop
-resources:
-- shop.yaml

@@ -1,0 +1,7 @@
+namespace: production
+resources:
+- ../../base
+replicas:
+- {name: web, count: 6}
+transformers:
+- annotate.yaml

@@ -1,0 +1,7 @@
+namespace: staging
+resources:
+- ../../base
+replicas:
+- {name: web, count: 2}
+transformers:
+- annotate.yaml
