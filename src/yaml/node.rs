@@ -164,8 +164,14 @@ impl<'a> Node<'a> {
 
     /// A mapping's keys, each with its value.
     pub fn pairs(self) -> impl Iterator<Item = (Self, Self)> {
-        let mut children = self.children().take_while(move |_| self.is_mapping());
-        std::iter::from_fn(move || children.next().zip(children.next()))
+        let end = if self.is_mapping() { self.after_descendants() } else { 0 };
+        let mut index = self.index + 1;
+        std::iter::from_fn(move || {
+            let key = (index < end).then(|| self.at(index))?;
+            let value = self.at(key.after_descendants());
+            index = value.after_descendants();
+            Some((key, value))
+        })
     }
 
     /// Visits a mapping's own and merged entries so that the last of a key is the one that

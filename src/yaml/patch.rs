@@ -202,7 +202,11 @@ impl Patch {
 }
 
 fn position(children: &[(Step, Patch)], step: &Step) -> Option<usize> {
-    children.binary_search_by(|(other, _)| other.cmp(step)).ok()
+    match children.len() {
+        // Most keys differ in length, which settles equality but not order.
+        ..8 => children.iter().position(|(other, _)| other == step),
+        _ => children.binary_search_by(|(other, _)| other.cmp(step)).ok(),
+    }
 }
 
 fn collect_changes<'a>(

@@ -21,6 +21,8 @@ const MIN_RUN_BYTES: usize = 16 << 10;
 const MAX_RUNS: usize = 256;
 /// Less text than this many runs is parsed before a thread would have started.
 const MIN_RUNS: usize = 3;
+/// So many runs are parsed before they are joined, so that the next ones can reuse their memory.
+const WAVE: usize = 32;
 /// Where to look for a long list. It is the usual key for one, and only steers the guess.
 const LIST_KEY: &str = "\nitems:";
 
@@ -41,25 +43,37 @@ fn parse_in_runs(text: &str, run_bytes: usize) -> Option<Tree<'_>> {
     if let [only] = &mut lists[..] {
         return only.take();
     }
-    let parts = parallel::map_heavy(runs.into_iter().zip(lists), |(run, list)| {
+    let parts = in_waves(runs.into_iter().zip(lists), |(run, list)| {
         list.or_else(|| Piece::new(text, run).parse().ok())
     });
     let records = vec![Record::new(Form::Documents, 0, text.len())];
     join(Tree { text, records, ..Tree::default() }, 0, parts, 0)
 }
 
+fn in_waves<T: Send, R: Send>(
+    tasks: impl IntoIterator<Item = T>,
+    run: impl Fn(T) -> R + Sync,
+) -> impl Iterator<Item = R> {
+    let mut tasks = tasks.into_iter();
+    let waves =
+        std::iter::repeat_with(move || parallel::map_heavy(tasks.by_ref().take(WAVE), &run));
+    waves.take_while(|wave| !wave.is_empty()).flatten()
+}
+
 /// Fills the sequence at `index` of `tree` with the elements of that at `in_part` of each part.
 fn join<'a>(
     mut tree: Tree<'a>,
     index: usize,
-    parts: Vec<Option<Tree<'a>>>,
+    parts: impl Iterator<Item = Option<Tree<'a>>>,
     in_part: usize,
 ) -> Option<Tree<'a>> {
     let old_end = index + tree.records[index].descendants();
     let following = tree.records.split_off(old_end + 1);
     tree.records.truncate(index + 1);
-    let count: usize = parts.iter().flatten().map(|part| part.records.len()).sum();
-    tree.records.reserve_exact(count + following.len());
+    // Manifests have a node in 8 to 40 bytes. Room that is never written to costs nothing, and
+    // without any the records just grow.
+    let Record { start, end, .. } = tree.records[0];
+    _ = tree.records.try_reserve((end - start) as usize / 8);
     for part in parts {
         let (part, earlier) = (part?, tree.decoded.len() as u32);
         tree.records.extend(part.records[in_part + 1..].iter().map(|&record| Record {
@@ -116,7 +130,7 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
     // element there.
     let hole_end = end - usize::from(layout::between(text, dash, end).ends_with('\n'));
     let hole = Some(dash + 1..hole_end).filter(|hole| !hole.is_empty())?;
-    let mut tree = Piece { hole: Some(hole), ..Piece::new(text, range) }.parse().ok()?;
+    let tree = Piece { hole: Some(hole), ..Piece::new(text, range) }.parse().ok()?;
     let is_items =
         |record: &Record| record.form == Form::BlockSequence && record.start as usize == dash;
     let items = tree.records.iter().position(is_items)?;
@@ -127,7 +141,7 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
         return None;
     }
 
-    let parts = parallel::map_heavy(&cut(text, start..end, marker, run_bytes), |run| {
+    let parts = in_waves(cut(text, start..end, marker, run_bytes), |run| {
         let part = Piece { depth_above: 1, ..Piece::new(text, run.clone()) }.parse().ok()?;
         let sequence = *part.records.get(1)?;
         let is_one_sequence = sequence.form == Form::BlockSequence
@@ -135,13 +149,15 @@ fn parse_items(text: &str, range: Range<usize>, run_bytes: usize) -> Option<Tree
             && sequence.link + 1 == part.records[0].link;
         is_one_sequence.then_some(part)
     });
-    let items_end = parts.last()?.as_ref()?.records[1].end;
     let placeholder_end = tree.records[items].end;
+    let mut items_end = 0;
+    let parts = parts.inspect(|part| items_end = part.as_ref().map_or(0, |it| it.records[1].end));
+    let mut tree = join(tree, items, parts, 1)?;
     for record in tree.records[1..=items].iter_mut().filter(|record| record.end == placeholder_end)
     {
         record.end = items_end;
     }
-    join(tree, items, parts, 1)
+    Some(tree)
 }
 
 /// The start of the first line that looks like a top-level key.
