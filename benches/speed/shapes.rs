@@ -189,10 +189,9 @@ pub const SHAPES: &[Shape] = &[
         files: |n| {
             let build = |value| {
                 let list = each(200, |i| format!("{value}{i}, "));
-                let aliases = each(n / 10, |i| format!("  k{i}: *list\n"));
-                let rest = each(n / 10, |i| format!("# {i:0200}\n"));
-                workload(0, &container(0, "app", ""), "")
-                    + &format!("  list: &list [{list}]\n{aliases}{rest}")
+                let containers = each(n / 4, |i| container(i, "app", "args: *list"));
+                let first = container(n, "app", &format!("args: &list [{list}]"));
+                workload(0, &(first + &containers), "")
             };
             vec![("in", build("a")), ("new", build("b"))]
         },
