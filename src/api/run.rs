@@ -11,7 +11,7 @@ use crate::kinds::Table;
 use crate::krm::{
     Allowance, Build, Code, Diagnostic, Identity, Object, Parsed, Selection, Severity,
 };
-use crate::transformers::{Context, Environment};
+use crate::transformers::{Context, Environment, Matched};
 
 /// A build with its config, on which transformers can run.
 pub struct Run<'a> {
@@ -90,7 +90,9 @@ impl<'a> Run<'a> {
         let transformers = self.spec.transformers();
         let marks_read =
             Vec::from_iter(transformers.iter().flat_map(|(_, it)| it.reads()).copied());
-        for (_, transformer) in transformers.iter().filter(|(name, _)| !left_out.contains(name)) {
+        let mut matched = Vec::new();
+        for &(name, transformer) in transformers.iter().filter(|(it, _)| !left_out.contains(it)) {
+            matched.extend(Matched::now(name, transformer, &self.model()));
             let (environment, is_check, is_default) =
                 (self.environment, self.spec.check, self.is_default);
             let context = Context {
@@ -107,6 +109,8 @@ impl<'a> Run<'a> {
                 return self.answer(()).map(drop);
             }
         }
+        let notes = Vec::from_iter(matched.iter().flat_map(|it| it.notes(&self.model())));
+        self.diagnostics.extend(notes);
         Ok(())
     }
 

@@ -104,6 +104,7 @@ codes! {
         DefaultsOff,
         FileSkipped,
         NotCompared,
+        SelectorTooEarly,
         SlowDigests,
         SourceRenamed,
     }

@@ -1,10 +1,10 @@
 //! What all transformers have in common.
 
 use super::{Context, Outcome};
-use crate::krm::Diagnostic;
+use crate::krm::{Diagnostic, Selection};
 
 /// Implemented by a transformer's settings.
-pub trait Transformer {
+pub trait Transformer: Selective {
     /// An error ends the run, and nothing is changed.
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic>;
 
@@ -17,6 +17,17 @@ pub trait Transformer {
     /// same result as the first. One that ends in a slash stands for all keys under it.
     fn reads(&self) -> &'static [&'static str] {
         &[]
+    }
+}
+
+/// Settings with `include` and `exclude`, or a list of them.
+pub trait Selective {
+    fn selections(&self) -> Vec<Selection<'_>>;
+}
+
+impl<T: Selective> Selective for Vec<T> {
+    fn selections(&self) -> Vec<Selection<'_>> {
+        self.iter().flat_map(T::selections).collect()
     }
 }
 
@@ -39,6 +50,12 @@ macro_rules! settings {
         impl $name {
             pub fn selection(&self) -> crate::krm::Selection<'_> {
                 crate::krm::Selection { include: &self.include, exclude: &self.exclude }
+            }
+        }
+
+        impl crate::transformers::transformer::Selective for $name {
+            fn selections(&self) -> Vec<crate::krm::Selection<'_>> {
+                vec![self.selection()]
             }
         }
     };

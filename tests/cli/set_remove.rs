@@ -158,3 +158,24 @@ fn entries_apply_in_their_order_whatever_they_select_by() {
         None
     );
 }
+
+#[test]
+fn a_selector_that_would_match_only_on_a_second_run_is_reported() {
+    let input = "apiVersion: v1\nkind: Service\nmetadata: {name: a, annotations: {old: x}}\n";
+    let (has_new, has_old) = ("[{annotations: {new: '*'}}]", "[{annotations: {old: '*'}}]");
+    let set = "{annotations: {new: x}}";
+    for spec in [
+        format!("{{set: [{set}, {{include: {has_new}, annotations: {{k: v}}}}]}}"),
+        format!("{{set: [{set}], remove: [{{include: {has_new}, keys: [old]}}]}}"),
+        format!("{{remove: [{{keys: [old]}}, {{exclude: {has_old}, keys: [k]}}]}}"),
+    ] {
+        assert_eq!(run_with(&spec, input).codes(), ["selector-too-early"], "{spec}");
+    }
+    for spec in [
+        format!("{{set: [{set}], buildChecksum: {{include: {has_new}}}}}"),
+        format!("{{set: [{{exclude: {has_new}, annotations: {{new: x}}}}]}}"),
+        format!("{{remove: [{{include: {has_old}, keys: [old]}}]}}"),
+    ] {
+        assert_eq!(run_with(&spec, input).quiet(), settled(&spec, input), "{spec}");
+    }
+}
