@@ -86,9 +86,9 @@ fn oversized_input_is_refused_within_a_memory_cap() {
     let error = directory
         .sh("truncate -s 513M big.yaml; ulimit -d 100000; krm-annotate < big.yaml")
         .error();
-    assert!(error.contains("over the limit of 512 MiB"), "{error}");
-    let error = directory.sh("ulimit -d 100000; krm-annotate < <(yes 2>/dev/null)").error();
-    assert!(error.contains("out of memory"), "{error}");
+    insta::assert_snapshot!("too_large", error);
+    let endless = directory.sh("ulimit -d 100000; krm-annotate < <(yes 2>/dev/null)");
+    assert_eq!((endless.status, endless.codes()), (1, vec!["io-error"]));
 }
 
 #[cfg(target_os = "linux")]
@@ -110,17 +110,7 @@ fn a_full_disk_or_a_closed_pipe_is_an_error() {
         let ran = directory.sh(&format!("krm-annotate {line} > /dev/full"));
         assert!(ran.status != 0 && !ran.stderr.contains("panicked"), "{line}: {ran:?}");
     }
-    assert!(
-        directory
-            .sh("krm-annotate < large.yaml | true")
-            .error()
-            .contains("cannot write the output")
-    );
-    assert!(
-        directory
-            .sh("krm-annotate < small.yaml 1< small.yaml")
-            .error()
-            .contains("cannot write the output")
-    );
+    assert_eq!(directory.sh("krm-annotate < large.yaml | true").codes(), ["io-error"]);
+    assert_eq!(directory.sh("krm-annotate < small.yaml 1< small.yaml").codes(), ["io-error"]);
     assert_eq!(directory.sh("krm-annotate nope=1 < small.yaml 2> /dev/full").status, 1);
 }

@@ -36,7 +36,7 @@ fn what_the_api_server_would_refuse_is_left_alone() {
         workload("apps/v1", "StatefulSet", "{volumeClaimTemplates: [{metadata: {name: data}}]}"),
     ] {
         let ran = run_with(spec, &input);
-        assert!(ran.stderr.contains("the API server refuses changes here"), "{}", ran.stderr);
+        assert!(ran.codes().contains(&"frozen-path"), "{}", ran.stderr);
         let output = &objects(&ran.ok())[0];
         assert_eq!(
             (annotation(output, "k"), &output["spec"]),
@@ -105,11 +105,8 @@ fn a_template_of_the_wrong_shape_is_an_error() {
 #[test]
 fn a_path_must_lead_to_annotations_and_the_later_entry_wins_there() {
     let input = workload("apps/v1", "Deployment", TEMPLATE);
-    assert!(
-        run(&["set.annotations.k=v", "set.paths=spec.template"], &input)
-            .error()
-            .contains("end it in `annotations`")
-    );
+    let ran = run(&["set.annotations.k=v", "set.paths=spec.template"], &input);
+    assert_eq!(ran.codes(), ["invalid-config"]);
     let arguments = [
         "set.0.annotations.k=first",
         "set.0.podTemplates=true",

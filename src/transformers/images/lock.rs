@@ -177,7 +177,9 @@ impl Locks {
     fn add_override(&mut self, entry: Override) -> Result<(), String> {
         let Override { image: id, image_repo, new_image, preresolved, origins } = entry;
         if id.is_empty() && image_repo.is_empty() || new_image.is_empty() {
-            return Err("give `newImage`, and `image` or `imageRepo`".to_owned());
+            return Err(
+                "a field is missing; give `newImage`, and `image` or `imageRepo`".to_owned()
+            );
         }
         let image = if preresolved {
             new_image.clone()

@@ -54,7 +54,9 @@ impl Search {
         if let Some(index) =
             rules.iter().position(|rule| rule.key_matcher.is_none() && rule.value_matcher.is_none())
         {
-            return Err(format!("searchRules[{index}]: give a `keyMatcher` or a `valueMatcher`"));
+            return Err(format!(
+                "searchRules[{index}]: it matches everything; give a `keyMatcher` or a `valueMatcher`"
+            ));
         }
         self.keys.extend(keys);
         self.rules.extend(rules);

@@ -117,6 +117,6 @@ fn a_lock_from_a_registry_lookup_gives_the_same_references() {
 fn an_entry_without_an_id_fails_only_when_pinning() {
     let input = case("10-lock-without-id/input.yaml");
     let run = |pin| run_with(&spec("10-lock-without-id", &["images.yml"], pin), &input);
-    assert!(run(true).error().contains("images[0]: the annotation kbld.carvel.dev/id is missing"));
+    assert_eq!(run(true).codes(), ["invalid-lock"]);
     assert_eq!(run(false).ok(), input);
 }

@@ -123,7 +123,7 @@ fn check_passes_once_the_host_has_taken_the_lock_out() {
 
     lock["images"][0]["image"] = full("r.io/web@b").into();
     let spec = json!({"check": true, "images": {"pin": true, "locks": [lock]}}).to_string();
-    assert!(run_with(&spec, &output).error().contains("outdated"));
+    assert!(run_with(&spec, &output).codes().contains(&"outdated"));
 }
 
 #[test]
@@ -131,42 +131,33 @@ fn a_malformed_lock_is_named_and_nothing_changes() {
     let images =
         |rest| format!("apiVersion: imgpkg.carvel.dev/v1alpha1\nkind: ImagesLock\n{rest}\n");
     let kbld = |rest| format!("apiVersion: kbld.k14s.io/v1alpha1\nkind: Config\n{rest}\n");
-    for (lock, cause) in [
-        ("a: [\nb".to_owned(), "line"),
-        ("kind: Pod\nspec: {}\n".to_owned(), "this is no lock"),
-        ("# nothing\n\n# here".to_owned(), "this is no lock"),
-        (images("image: []"), "did you mean `images`?"),
-        (images("images: {a: b}"), "images"),
-        (images("images: [{image: 'web:1'}]"), "images[0]: `image` has no digest"),
-        (
-            images("images: [{image: 'web@sha256:ab', annotations: {kbld.carvel.dev/id: web}}]"),
-            "no cluster could pull",
+    let mut errors = Vec::new();
+    for lock in [
+        "a: [\nb".to_owned(),
+        "kind: Pod\nspec: {}\n".to_owned(),
+        "# nothing\n\n# here".to_owned(),
+        images("image: []"),
+        images("images: {a: b}"),
+        images("images: [{image: 'web:1'}]"),
+        images("images: [{image: 'web@sha256:ab', annotations: {kbld.carvel.dev/id: web}}]"),
+        images(
+            "images: [{image: 'web@sha256:ab', annotations: {kbld.carvel.dev/id: web, kbld.carvel.dev/origins: text}}]",
         ),
-        (
-            images(
-                "images: [{image: 'web@sha256:ab', annotations: {kbld.carvel.dev/id: web, kbld.carvel.dev/origins: text}}]",
-            ),
-            "kbld.carvel.dev/origins",
-        ),
-        (kbld("overrides: [{image: web}]"), "overrides[0]: give `newImage`"),
-        (
-            kbld("searchRules: [{updateStrategy: {none: {}}}]"),
-            "searchRules[0]: give a `keyMatcher`",
-        ),
+        kbld("overrides: [{image: web}]"),
+        kbld("searchRules: [{updateStrategy: {none: {}}}]"),
     ] {
         let input = pod(&["web:1@a"]);
         let ran = run_with(&pinning(&json!(lock)), &input);
         assert_eq!(ran.stdout, "");
-        let error = ran.error();
-        assert!(error.contains("lock locks[0]: ") && error.contains(cause), "{error}");
+        errors.push(ran.error());
 
         let config = config("{images: {pin: true, locks: [{configMap: lock}]}}");
         let list = resource_list(&(input + &config_map(&lock)), &config);
         let ran = crate::support::run(&[], &list);
         assert_eq!(objects(&ran.stdout), objects(&list));
-        let error = ran.error();
-        assert!(error.contains("ConfigMap lock") && error.contains(cause), "{error}");
+        errors.push(ran.error());
     }
+    insta::assert_snapshot!(errors.join("\n"));
 }
 
 #[test]
@@ -179,14 +170,11 @@ fn a_missing_or_broken_lock_is_named_in_each_form() {
         let error = directory.sh(&format!("krm-annotate images.locks={file} < pod.yaml")).error();
         assert!(error.contains(file), "{error}");
     }
-    assert!(
-        run_with(IN_CONFIG_MAP, &input).error().contains("ConfigMap lock: it is not in the input")
-    );
-    assert!(
-        run_with("{images: {}}", &format!("{input}---\n{broken}"))
-            .error()
-            .contains("lock at line 10")
-    );
+    let errors = [
+        run_with(IN_CONFIG_MAP, &input).error(),
+        run_with("{images: {}}", &format!("{input}---\n{broken}")).error(),
+    ];
+    insta::assert_snapshot!(errors.join("\n"));
 }
 
 #[test]

@@ -97,12 +97,12 @@ fn a_result_is_not_matched_again() {
 fn images_that_the_locks_do_not_pin_stay_with_a_warning() {
     let needs_registry = kbld_config("overrides: [{image: 'web:1', newImage: 'web:2'}]");
     let ran = run_with(&pinning(&needs_registry), &pod(&["web:1"]));
-    assert!(ran.stderr.contains("no lock pins web:1; "), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["not-locked"]);
     assert_eq!(ran.ok(), pod(&["web:1"]));
 
     let output = settled(&pinning(&lock(&[("web:1", "r.io/web@a")])), &pod(&["web:1"]));
     let ran = run_with(&pinning(&lock(&[("web:2", "r.io/web@b")])), &output);
-    assert!(ran.stderr.contains(&full("no lock has r.io/web@a any more")), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["no-longer-locked"]);
     assert_eq!(ran.ok(), output);
 }
 

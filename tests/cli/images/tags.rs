@@ -160,11 +160,8 @@ fn one_warning_lists_the_unknown_digests_where_the_config_names_images() {
     let images: Vec<String> = (10..22).map(|number| format!("web{number}@a")).collect();
     let input = pod(&images.iter().map(String::as_str).collect::<Vec<_>>());
     let warning = run_with(IMAGES, &input).stderr;
-    assert_eq!(warning.lines().count(), 1);
-    for part in [&*full("no tag is known for web10@a, web11@a"), "and 2 more", "locks", "newTag"] {
-        assert!(warning.contains(part), "{warning}");
-    }
-    assert!(!run(&[], &input).stderr.contains("no tag"));
+    insta::assert_snapshot!(warning.replace(&full("@a"), "@a"));
+    assert!(!run(&[], &input).codes().contains(&"tag-unknown"));
 }
 
 #[test]
