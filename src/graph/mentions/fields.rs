@@ -18,6 +18,8 @@ const OTHER_THINGS: [&str; 6] =
     ["Claim", "Class", "Container", "Namespace", "Port", "ServiceAccount"];
 /// What follows a kind in the name of a field is never longer than this.
 const MAX_LABEL_LENGTH: usize = 100;
+/// They are read again for each name, so this keeps the time linear.
+const MAX_RESOURCES: usize = 100;
 
 /// Visits each value that could mention another object. A Secret's `data` is decoded first.
 pub fn each_text<'a>(object: &'a Object, visit: &mut dyn FnMut(&Path<'a>, &str)) {
@@ -88,8 +90,8 @@ pub struct Surroundings<'a> {
     /// The field's own name. For a `name` it is the key above, for a variable's value the
     /// variable, and for an argument its flag.
     label: &'a str,
-    /// The `kind` beside a `name`.
-    kind: Option<&'a str>,
+    /// The `kind` beside a `name`, or the `resources` beside a role's `resourceNames`.
+    kinds: Vec<&'a str>,
     pub topics: Topics,
     /// The `namespace` beside a `name`.
     pub namespace: Option<&'a str>,
@@ -117,6 +119,11 @@ impl<'a> Surroundings<'a> {
         let beside_name = |other| holder.get(other).text().filter(|_| key == "name");
         let label = flag.or(neighbour).unwrap_or(if key == "name" { above } else { key });
 
+        let rule = holders.iter().nth_back(1).filter(|_| key == "resourceNames");
+        let resources = rule.into_iter().flat_map(|rule| rule.get("resources").elements());
+        let kinds =
+            resources.take(MAX_RESOURCES).filter_map(Value::text).chain(beside_name("kind"));
+
         let paired = [format!("{key}space"), format!("{key}Namespace")];
         let paired = paired.iter().map(|key| holder.get(key));
         let around = holders.iter().flat_map(|holder| {
@@ -126,7 +133,7 @@ impl<'a> Surroundings<'a> {
         Self {
             // The domain of an annotation's key says whose it is, and not what it holds.
             label: label.rsplit('/').next().unwrap_or(label),
-            kind: beside_name("kind").filter(|kind| !kind.is_empty()),
+            kinds: kinds.filter(|kind| !matches!(*kind, "" | "*")).collect(),
             topics: [key, above, label]
                 .map(Topics::of)
                 .into_iter()
@@ -138,20 +145,20 @@ impl<'a> Surroundings<'a> {
 
     /// Whether the field says that it holds the name of a `kind`.
     pub fn declares(&self, kind: &str) -> bool {
-        self.kind
-            .map_or_else(|| is_called_after(self.label, kind), |it| it.eq_ignore_ascii_case(kind))
+        match self.kinds[..] {
+            [] => is_called_after(self.label, kind),
+            ref stated => stated.iter().any(|it| it.eq_ignore_ascii_case(kind)),
+        }
     }
 
     /// Whether it says that it holds the name of something else than a `kind`.
     pub fn rules_out(&self, kind: &str) -> bool {
-        match self.kind {
-            // A SealedSecret has the name of its Secret.
-            Some(stated) => !is_called_after(stated, kind),
-            None => {
-                let mut others = mentionable_kinds().chain(OTHER_THINGS);
-                !self.declares(kind) && others.any(|other| self.declares(other))
-            }
+        if self.kinds.is_empty() {
+            let mut others = mentionable_kinds().chain(OTHER_THINGS);
+            return !self.declares(kind) && others.any(|other| self.declares(other));
         }
+        // A SealedSecret has the name of its Secret.
+        !self.kinds.iter().any(|stated| is_called_after(stated, kind))
     }
 }
 

@@ -45,6 +45,7 @@ fn coincidences_hold_nothing() {
     let cases = [
         "annotations: {meta.helm.sh/release-name: db}",
         "status: {secret: db}",
+        "rules: [{resources: [leases], resourceNames: [db]}]",
         "spec: {selector: {app: db}, podLabels: {app: db}, nodeSelector: {pool: db}}",
         "spec: {containers: [{name: db, image: db, ports: [{name: db}], volumeMounts: [{name: db}]}]}",
         "spec: {volumes: [{name: db}], ports: [{targetPort: db}], serviceAccountName: db}",
@@ -53,6 +54,7 @@ fn coincidences_hold_nothing() {
     ];
     assert_all(false, SECRET, NEAR, &cases);
     assert_all(false, SERVICE, NEAR, &cases);
+    assert!(holds(SERVICE, NEAR, "rules: [{resources: [services], resourceNames: [db]}]"));
     assert!(!holds(SERVICE, NEAR, "spec: {existingSecret: db}"));
     assert!(!holds(SECRET, NEAR, "spec: {serviceName: db, url: 'http://db'}"));
 }
@@ -166,9 +168,13 @@ fn other_kinds_are_held_where_the_field_says_the_kind() {
 fn records_and_what_controllers_make_hold_nothing() {
     let about = "regarding: {kind: Service, name: db, namespace: prod}";
     assert!(holds(SERVICE, NEAR, about));
-    for user in
-        ["v1 Event", "events.k8s.io/v1 Event", "v1 Endpoints", "discovery.k8s.io/v1 EndpointSlice"]
-    {
+    for user in [
+        "v1 Event",
+        "events.k8s.io/v1 Event",
+        "v1 Endpoints",
+        "discovery.k8s.io/v1 EndpointSlice",
+        "networking.k8s.io/v1 IPAddress",
+    ] {
         assert!(!holds(SERVICE, &format!("{user} prod/a"), about), "{user}");
     }
     let made = "metadata: {name: w, namespace: prod, ownerReferences: [{controller: true}]}\nspec: {a: db}";
