@@ -7,6 +7,7 @@
 mod fields;
 mod words;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
@@ -86,35 +87,39 @@ impl<'a, T: Copy> Mentions<'a, T> {
         if self.sought.is_empty() {
             return mentions;
         }
-        fields::each_text(object, &mut |field, text| self.read(object, field, text, &mut mentions));
-        if !mentions.is_empty() {
+        // Few objects have any hit, so their references are not read ahead.
+        let known = LazyCell::new(|| {
             let references = graph.references(object).unwrap_or_default();
-            let known = HashSet::from_iter(references.iter().map(|(known, _)| &known.field[..]));
-            mentions.retain(|mention| !known.contains(&mention.field[..]));
-        }
+            HashSet::from_iter(references.into_iter().map(|(known, _)| known.field.into_owned()))
+        });
+        fields::each_text(object, &mut |field, text| {
+            let flag = fields::split_flag(text);
+            let hits = self.hits(flag.map_or(text, |(_, value)| value));
+            if !hits.is_empty() && !known.contains(&field.clone().into_owned()) {
+                let around = Surroundings::of(object, field, flag.map(|(flag, _)| flag));
+                self.weigh(object, field, text, &hits, &around, &mut mentions);
+            }
+        });
         mentions
     }
 
-    fn read<'o>(
+    /// Adds the mentions that the `hits` in one field amount to.
+    fn weigh<'o>(
         &self,
-        object: &'o Object,
+        object: &Object,
         field: &Path<'o>,
         text: &str,
+        hits: &[Hit<T>],
+        around: &Surroundings,
         mentions: &mut Vec<Mention<'o, T>>,
     ) {
-        let flag = fields::split_flag(text);
-        let hits = self.hits(flag.map_or(text, |(_, value)| value));
-        if hits.is_empty() {
-            return;
-        }
-        let around = Surroundings::of(object, field, flag.map(|(flag, _)| flag));
         let is_in_metadata = field.first().and_then(Step::as_key) == Some("metadata");
-        for hit in &hits {
+        for hit in hits {
             let name = hit.word.name;
             let is_whole = name == text && !is_in_metadata;
             for (kind, by_namespace) in hit.bearers {
-                let Some(grounds) = hit.grounds(kind, &around, by_namespace) else { continue };
-                let targets = self.in_reach(object, hit.word, &around, grounds, by_namespace);
+                let Some(grounds) = hit.grounds(kind, around, by_namespace) else { continue };
+                let targets = self.in_reach(object, hit.word, around, grounds, by_namespace);
                 mentions.extend(targets.into_iter().flatten().map(|&target| Mention {
                     target,
                     field: field.clone(),

@@ -12,8 +12,7 @@ pub fn checked_dump(live: Build) -> Result<Build, Diagnostic> {
     // kubectl prints no stream, so one with no `uid` at all was put together from manifests.
     let is_of_manifests = live.documents().nth(1).is_some() && !live.documents().any(has_uid);
     for document in live.documents() {
-        check_document(document, live.text(), is_of_manifests)
-            .map_err(|cause| refusal(document, cause))?;
+        check_document(document, is_of_manifests).map_err(|cause| refusal(document, cause))?;
     }
     check_objects(&live.objects).map(|()| live)
 }
@@ -22,12 +21,7 @@ fn has_uid(document: Value) -> bool {
     document.get("metadata").get("uid").text().is_some()
 }
 
-fn check_document(document: Value, input: &str, is_of_manifests: bool) -> Result<(), &'static str> {
-    // Of repeated keys, a YAML reader keeps one.
-    let text = document.span().and_then(|span| input.get(span)).unwrap_or_default();
-    if text.lines().filter(|line| line.starts_with("apiVersion:")).count() > 1 {
-        return Err("two dumps are joined with no `---` between them");
-    }
+fn check_document(document: Value, is_of_manifests: bool) -> Result<(), &'static str> {
     // kubectl sorts keys. So a List's `kind` follows its items and `uid` ends an object's
     // metadata, and a cut anywhere before them shows.
     let (metadata, items) = (document.get("metadata"), document.get("items"));

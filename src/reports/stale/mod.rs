@@ -16,7 +16,7 @@ use self::owners::{has_controller, owner_references};
 use super::printable;
 use crate::graph::Model;
 use crate::kinds::Table;
-use crate::krm::{Diagnostic, Identity, Object};
+use crate::krm::{Diagnostic, Identity, Object, printable_json};
 use crate::parallel;
 use crate::tools::deployers;
 use crate::yaml::{self, Patch, Path, Value};
@@ -95,7 +95,17 @@ fn stub(identity: &Identity<String>, api_version: &str) -> String {
             Patch::mapping([("name", identity.name.as_str().into()), ("namespace", namespace)]),
         ),
     ]);
-    yaml::to_block(Value::default().patched(&stub))
+    let stub = Value::default().patched(&stub);
+    let block = yaml::to_block(stub);
+    if printable_json(&block) == block {
+        return block;
+    }
+    // A CI runner would take some names for commands. JSON is YAML, and has escapes for them.
+    let lines = stub.entries().into_iter().map(|entry| {
+        let json = serde_json::to_string(&entry.value).unwrap_or_default();
+        format!("{}: {}\n", entry.key, printable_json(&json))
+    });
+    lines.collect()
 }
 
 /// Whether deleting `object` would lose data, reach into other environments or cross another tool.

@@ -30,7 +30,8 @@ impl<'a> Frozen<'a> {
             return in_template;
         }
         // kustomize would put a new name there at each change anyway.
-        let is_generated = source.is_some_and(|it| it.objects().any(kustomize::awaits_hash_suffix));
+        let is_generated =
+            source.and_then(|it| it.objects().next()).is_some_and(kustomize::awaits_hash_suffix);
         if is_generated || deployers::recreates(self.object) {
             return None;
         }

@@ -36,7 +36,7 @@ impl<'a> Generated<'a> {
         let references = self.graph.references(consumer)?.into_iter();
         let named = references.filter_map(|(reference, resolution)| {
             let source = resolution.source().filter(|source| self.ids.contains(&source.id))?;
-            let name = kustomize::final_name(source.objects().last()?)?;
+            let name = kustomize::final_name(source.objects().next()?)?;
             (!reference.is_in_our_list()).then_some((reference, name))
         });
         Ok(named.collect())

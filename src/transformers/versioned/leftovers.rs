@@ -1,14 +1,15 @@
 //! Old names that would be left over in fields that are no references, such as a chart's values,
 //! arguments and embedded files.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::chosen::{Chosen, has_annotation};
 use super::settings::Strategy;
 use crate::graph::{Graph, Grounds, Mentions, Source};
 use crate::krm::{Code, Diagnostic, Identity, Object, keys};
 use crate::parallel;
-use crate::tools::{kapp, kustomize};
+use crate::tools::kapp;
+use crate::tools::kustomize::{self, Affixes};
 use crate::transformers::Context;
 use crate::yaml::Path;
 
@@ -34,32 +35,44 @@ pub fn find<'a>(
     let renamed = chosen.iter().filter(|chosen| {
         strategy == Strategy::Hash || !has_annotation(chosen.source, kapp::KEEP_ORIGINAL)
     });
-    let old_names = renamed.flat_map(|chosen| {
-        let identity = chosen.source.identity();
-        old_names(chosen.source).map(move |name| (Identity { name, ..identity }, chosen))
+    // One base under many prefixes gives many sources one old name. An object means the one that
+    // came through the same overlays, so each name is sought only once.
+    let (mut by_name, mut by_overlay) = (HashMap::default(), HashMap::default());
+    for chosen in renamed {
+        let affixes = chosen.source.objects().next().map(Affixes::of).unwrap_or_default();
+        for name in old_names(chosen.source) {
+            let identity = Identity { name, ..chosen.source.identity() };
+            by_name.entry(identity).or_insert(chosen);
+            by_overlay.insert((identity, affixes), chosen);
+        }
+    }
+    let sought = by_name.iter().map(|(&identity, &first)| (identity, (identity, first)));
+    let mentions = Mentions::of(context.table, sought).with_any_suffix();
+    let providers = chosen.iter().flat_map(|Chosen { source, .. }| {
+        source.providers.iter().map(|provider| (provider.index, source.id))
     });
-    let mentions = Mentions::of(context.table, old_names).with_any_suffix();
-    let other_names = other_names(chosen, context);
+    let provided = HashMap::from_iter(providers);
+    let other_names = other_names(&provided, context);
 
-    let searched = context.deployed().filter(|object| kapp::config_text(object).is_none());
-    parallel::flat_map(searched, |object| {
-        let mut found = mentions.find(object, graph);
-        found.retain(|mention| {
-            let Chosen { source, name, .. } = mention.target;
-            (strategy == Strategy::Kapp || *name != mention.name)
+    let searched = context.objects().iter().enumerate();
+    let searched = searched.filter(|(_, it)| it.is_deployed() && kapp::config_text(it).is_none());
+    parallel::flat_map(searched, |(index, object)| {
+        let found = mentions.find(object, graph).into_iter().filter_map(|mention| {
+            let (identity, first) = mention.target;
+            let meant = by_overlay.get(&(identity, Affixes::of(object)));
+            let Chosen { source, name, .. } = meant.copied().unwrap_or(first);
+            let is_left = (strategy == Strategy::Kapp || *name != mention.name)
                 && (mention.grounds > Grounds::Name || !other_names.contains(&*mention.name))
                 // A source may well speak of itself.
-                && source.objects().all(|provider| !std::ptr::eq(provider, object))
+                && provided.get(&index) != Some(&source.id);
+            let is_declared = mention.grounds == Grounds::FieldName;
+            is_left.then_some(Leftover { source, object, field: mention.field, is_declared })
         });
-        found.sort_by_key(|it| (it.target.source.id, it.grounds != Grounds::FieldName));
-        found.dedup_by_key(|mention| mention.target.source.id);
-        let leftovers = found.into_iter().map(|mention| Leftover {
-            source: mention.target.source,
-            object,
-            field: mention.field,
-            is_declared: mention.grounds == Grounds::FieldName,
-        });
-        Vec::from_iter(leftovers.filter(|leftover| !leftover.is_accepted(context)))
+        let mut found = Vec::from_iter(found);
+        found.sort_by_key(|leftover| (leftover.source.id, !leftover.is_declared));
+        found.dedup_by_key(|leftover| leftover.source.id);
+        found.retain(|leftover| !leftover.is_accepted(context));
+        found
     })
 }
 
@@ -79,7 +92,7 @@ pub fn warnings(leftovers: &[Leftover], chosen: &[Chosen]) -> Vec<Diagnostic> {
 impl Leftover<'_> {
     /// Whether the user has said that this field is no reason to refuse the rename.
     fn is_accepted(&self, context: &Context) -> bool {
-        let mut objects = self.source.objects().chain([self.object]);
+        let mut objects = self.source.objects().take(1).chain([self.object]);
         self.is_declared && objects.any(|object| context.allows(Code::SourceMentioned, object))
     }
 }
@@ -94,10 +107,9 @@ fn old_names<'a>(source: &'a Source) -> impl Iterator<Item = &'a str> {
 }
 
 /// The names of the objects that are not chosen. A bare word is as likely to mean one of those.
-fn other_names<'a>(chosen: &[Chosen], context: &Context<'a>) -> HashSet<&'a str> {
-    let providers = chosen.iter().flat_map(|chosen| &chosen.source.providers);
-    let provided = HashSet::from_iter(providers.map(|provider| provider.index));
+fn other_names<'a>(provided: &HashMap<usize, usize>, context: &Context<'a>) -> HashSet<&'a str> {
     let others = context.objects().iter().enumerate();
-    let others = others.filter(|(index, object)| object.is_deployed() && !provided.contains(index));
+    let others =
+        others.filter(|(index, object)| object.is_deployed() && !provided.contains_key(index));
     others.flat_map(|(_, it)| kustomize::previous_names(it).chain([it.name()])).collect()
 }

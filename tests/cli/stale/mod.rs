@@ -77,6 +77,14 @@ fn dropped_objects_are_listed_in_order_and_once() {
 }
 
 #[test]
+fn a_name_that_is_escaped_reads_back_as_it_was() {
+    let name = "v1 Secret prod/a##[error]b";
+    let stubs = stale(&["-o", "yaml"], &build(), &[ours(name)]).quiet();
+    assert!(!stubs.contains("##["), "{stubs}");
+    assert_eq!(documents(&stubs), [plain(name)]);
+}
+
+#[test]
 fn with_nothing_stale_the_yaml_is_empty() {
     assert_eq!(stale(&[], &build(), &[]).quiet(), NOTHING);
     assert_eq!(stale(&["-o", "yaml"], &build(), &build()).quiet(), "");

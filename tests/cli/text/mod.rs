@@ -34,6 +34,7 @@ fn no_report_or_message_has_a_command_for_a_terminal_or_a_runner() {
         "diff a.yaml b.yaml -o json",
         "diff a.yaml b.yaml -o markdown",
         "stale -f a.yaml --live live.yaml -n a ownership.owner=shop",
+        "stale -f a.yaml --live live.yaml -n a ownership.owner=shop -o yaml",
         "-f a.yaml strict=true -n a",
         "-f d",
         "$'\\n::error::=1' -f a.yaml",

@@ -165,3 +165,19 @@ fn a_mention_that_set_has_just_written_is_found() {
     let set = "set: [{annotations: {from: tap-values}, include: [{kind: Widget}]}]";
     assert!(warns(&format!("{{{set}, versioned: {{}}}}"), "tap-values", &widget("{}")));
 }
+
+#[test]
+fn a_mention_means_the_source_from_the_same_overlay() {
+    let prefixed = |text: &str, prefix| {
+        annotated(text, &format!("internal.config.kubernetes.io/prefixes: {prefix}"))
+    };
+    let [a, b] = ["a-", "b-"].map(|prefix| {
+        let secret = annotated(&SECRET.replace("tap-", &format!("{prefix}tap-")), MARK);
+        let previous = "internal.config.kubernetes.io/previousNames: tap-values";
+        prefixed(&annotated(&secret, previous), prefix)
+    });
+    let user = prefixed(&widget("{existingSecret: tap-values}"), "b-");
+    let output = objects(&run_with(HASH, &stream(&[&a, &b, &user])).ok());
+    assert_suffixed(name_of(&output[0]), "a-tap-values");
+    assert_eq!(name_of(&output[1]), "b-tap-values");
+}
