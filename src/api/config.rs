@@ -37,6 +37,24 @@ impl<'a> Config<'a> {
         self
     }
 
+    /// Lets the config reach variables and files. Without this, there are none.
+    ///
+    /// ```
+    /// use krm_annotate::{Config, Environment, annotate};
+    ///
+    /// struct Vault;
+    ///
+    /// impl Environment for Vault {
+    ///     fn variable(&self, name: &str) -> Option<std::ffi::OsString> {
+    ///         (name == "KEY").then(|| "a long random key".into())
+    ///     }
+    /// }
+    ///
+    /// let manifests = "{apiVersion: v1, kind: Service, metadata: {name: web}}";
+    /// let config = Config::default().set("secretKey.env", "KEY");
+    /// assert!(annotate(manifests, &config).is_err());
+    /// assert!(annotate(manifests, &config.within(&Vault)).is_ok());
+    /// ```
     pub fn within(self, environment: &'a dyn Environment) -> Self {
         Self { environment: Some(environment), ..self }
     }

@@ -1,5 +1,7 @@
 //! Makes one build of many files, and refuses those that are not yet what a cluster will get.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::krm::{self, Code, Diagnostic, Identity, Object, Parsed, Part, paths};
@@ -54,7 +56,7 @@ pub fn parse<'a>(
             Err(note) => parsed.notes.push(note),
         }
     }
-    surroundings.refuse_hidden_changes(&parsed.parts)?;
+    surroundings.refuse_hidden_changes(files, &parsed.parts)?;
     if parsed.parts.is_empty() {
         let (cause, fix) = ("no file has a Kubernetes object", "name the rendered manifests");
         return Err(Diagnostic::new(Code::NoObjects, cause, fix).in_input(name));
@@ -104,19 +106,36 @@ impl<'a> Surroundings<'a> {
         Ok(Part { path: Some(&file.path), tree })
     }
 
-    /// The checksum of a file would be wrong if kustomize changed what it stands for.
-    fn refuse_hidden_changes(&self, parts: &[Part]) -> Result<(), Diagnostic> {
+    /// The checksum of a file would be wrong if kustomize changed or added to what it stands for.
+    fn refuse_hidden_changes(&self, files: &[File], parts: &[Part]) -> Result<(), Diagnostic> {
         if self.kustomizations.is_empty() {
             return Ok(());
         }
-        let by_path = HashMap::from_iter(
-            parts.iter().filter_map(|part| Some((self.place(part.path?), part))),
-        );
-        let read = HashSet::from_iter(by_path.keys().flat_map(|path| paths::and_above(path)));
+        let places = Vec::from_iter(files.iter().map(|file| self.place(&file.path)));
+        let read = HashSet::from_iter(places.iter().flat_map(|path| paths::and_above(path)));
+        let words = LazyCell::new(|| {
+            let is_gap = |next: char| !next.is_ascii_alphanumeric() && !"-.".contains(next);
+            HashSet::from_iter(parts.iter().flat_map(|part| part.tree.text().split(is_gap)))
+        });
         for (file, listed) in &self.kustomizations {
-            let is_about_build = listed.resources.iter().any(|path| read.contains(path.as_str()));
-            if let Some(change) = listed.change_to_sources.as_ref().filter(|_| is_about_build) {
+            let is_named = read.contains(&*self.place(&file.path));
+            let is_read = |(_, path): &(String, String)| read.contains(path.as_str());
+            if !is_named && !listed.resources.iter().any(is_read) {
+                continue;
+            } else if let Some(change) = &listed.change_to_sources {
                 return Err(needs_kustomize(file, change));
+            } else if let Some(name) =
+                listed.generated.iter().find(|it| words.contains(it.as_str()))
+            {
+                let cause =
+                    format!("it generates the content of {name}, which no checksum would cover");
+                return Err(needs_kustomize(file, &cause));
+            } else if let Some((unread, _)) =
+                listed.resources.iter().find(|it| is_named && !is_read(it))
+            {
+                let cause = format!("it lists {unread}, which is not among the files");
+                let fix = "name that too, or pipe in the output of `kustomize build` instead";
+                return Err(file.blame(Code::KustomizeInput, &cause, fix));
             }
         }
         Ok(())

@@ -54,6 +54,9 @@ fn page(key: &str, setting: &Value) -> String {
             "\n  {key}=true|false\n      Turns it on or off. Any other of its settings turns it on too.\n"
         );
     }
+    if forms(setting).into_iter().any(|form| has_type(form, "string")) {
+        _ = writeln!(page, "\n  {key}={}", placeholder(setting));
+    }
     for (name, field) in fields {
         let (line, more) = match self::fields(field) {
             Some(inner) => {

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use krm_annotate::{File, decode_text};
+use rayon::prelude::*;
 use signal_hook::consts::TERM_SIGNALS;
 use tempfile::TempPath;
 
@@ -35,6 +36,7 @@ pub fn write(read: &[File], changed: &[File]) -> Result<()> {
             "interrupted, and no file is changed; run it again"
         );
     }
+    flush(&staged)?;
     for (done, file) in staged.iter().enumerate() {
         if let Err(error) = file.commit() {
             for file in &staged[..=done] {
@@ -44,6 +46,22 @@ pub fn write(read: &[File], changed: &[File]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Without this, a power cut could leave a name with no content. A disk takes many such requests
+/// in the time of one, so they are made together.
+fn flush(staged: &[Staged]) -> Result<()> {
+    const AT_ONCE: usize = 32;
+    let flush = |file: &Staged| sync(&file.copy).map_err(|error| unwritten(file.name, &error));
+    match rayon::ThreadPoolBuilder::new().num_threads(staged.len().clamp(1, AT_ONCE)).build() {
+        Ok(pool) => pool.install(|| staged.par_iter().try_for_each(flush)),
+        Err(_) => staged.iter().try_for_each(flush),
+    }
+}
+
+fn sync(path: &Path) -> io::Result<()> {
+    // Windows flushes only what is open for writing, which elsewhere the mode may forbid.
+    fs::File::options().read(true).write(cfg!(windows)).open(path)?.sync_data()
 }
 
 fn unwritten(name: &str, cause: &io::Error) -> anyhow::Error {
@@ -102,7 +120,6 @@ fn copy_beside(target: &Path, metadata: &Metadata, content: &[u8]) -> io::Result
         _ = fchown(&file, Some(metadata.uid()), None);
     }
     file.set_permissions(metadata.permissions())?;
-    file.sync_data()?;
     Ok(path)
 }
 
@@ -117,7 +134,8 @@ impl Staged<'_> {
         } else if has_hard_links(&self.metadata) {
             overwrite(&self.target, &self.old)
         } else {
-            self.replace_by(&copy_beside(&self.target, &self.metadata, &self.old)?)
+            let copy = copy_beside(&self.target, &self.metadata, &self.old)?;
+            sync(&copy).and_then(|()| self.replace_by(&copy))
         }
     }
 

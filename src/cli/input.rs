@@ -54,16 +54,22 @@ impl Text {
 
 pub fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
     let name = path.to_string_lossy();
-    match shown(&name) == name {
-        true if cause.kind() == io::ErrorKind::Other => anyhow!("{name}: {cause}"),
-        true => anyhow!("{name}: cannot read it: {cause}; check the path"),
-        false => anyhow!("a URL cannot be read; download the file, and give its path"),
-    }
+    let fix = match cause.kind() {
+        _ if shown(&name) != name => {
+            return anyhow!("a URL cannot be read; download the file, and give its path");
+        }
+        io::ErrorKind::OutOfMemory => "raise the limit on memory, or split the input",
+        io::ErrorKind::FileTooLarge => "split it",
+        io::ErrorKind::PermissionDenied => "check its permissions",
+        _ => "check the path",
+    };
+    anyhow!("{name}: cannot read it: {cause}; {fix}")
 }
 
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let too_large = || {
-        io::Error::other(format!("it is over the limit of {} MiB; split it", MAX_INPUT_BYTES >> 20))
+        let cause = format!("it is over the limit of {} MiB", MAX_INPUT_BYTES >> 20);
+        io::Error::new(io::ErrorKind::FileTooLarge, cause)
     };
     // Knowing the size spares copying the buffer as it grows. For a pipe it is zero.
     let size = std::fs::metadata(if is_stdin(path) { Path::new("/dev/stdin") } else { path })

@@ -15,6 +15,13 @@ const NEAR_MISS: f64 = 0.8;
 pub fn read_arguments() -> Result<Arguments, clap::Error> {
     let command = Arguments::command();
     let mut words = Vec::from_iter(std::env::args_os());
+    // As in `origin --help`, where the word is no command.
+    if let [_, topic, help] = &mut words[..]
+        && (*help == "--help" || *help == "-h")
+        && topic.to_str().is_some_and(is_setting)
+    {
+        *help = std::mem::replace(topic, "help".into());
+    }
     let subcommand = move_command_to_front(&mut words, &command);
     let arguments =
         Arguments::try_parse_from(words).map_err(|error| shortened(error, subcommand))?;
@@ -48,8 +55,7 @@ fn misplaced(word: &str, command: &Command) -> Option<clap::Error> {
     if Path::new(word).exists() {
         return None;
     }
-    let schema = krm_annotate::json_schema();
-    if schema["properties"]["spec"]["properties"].get(word).is_some() {
+    if is_setting(word) {
         let fix = format_args!("give it a value, as `krm-annotate help {word}` shows");
         return Some(usage(format_args!("`{word}` is a setting; {fix}")));
     }
@@ -59,6 +65,10 @@ fn misplaced(word: &str, command: &Command) -> Option<clap::Error> {
         None => "`krm-annotate --help` lists them".to_owned(),
     };
     Some(usage(format_args!("`{word}` is no command; {fix}")))
+}
+
+fn is_setting(word: &str) -> bool {
+    krm_annotate::json_schema()["properties"]["spec"]["properties"].get(word).is_some()
 }
 
 pub fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {

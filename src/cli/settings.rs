@@ -49,7 +49,7 @@ impl Settings {
 
 fn assignment(word: &str) -> Result<Assignment<'_>, clap::Error> {
     word.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or_else(|| {
-        let fix = "a config file goes after --config, and manifests after -f";
+        let fix = "a config file goes after --config, and each file of manifests after its own -f";
         usage(format_args!("`{}` is not KEY=VALUE; {fix}", shown(word)))
     })
 }

@@ -21,7 +21,12 @@ struct Annotate {
     spec: Option<Spec>,
 }
 
-/// The JSON Schema, for editors.
+/// The config's JSON Schema, for editors.
+///
+/// ```
+/// let settings = &krm_annotate::json_schema()["properties"]["spec"]["properties"];
+/// assert_eq!(settings["strict"]["type"], "boolean");
+/// ```
 pub fn json_schema() -> Value {
     let mut schema = generate(SchemaSettings::draft07());
     for transformer in transformers(&mut schema) {
@@ -31,6 +36,11 @@ pub fn json_schema() -> Value {
 }
 
 /// The CustomResourceDefinition, for tools that validate manifests against a cluster's schemas.
+///
+/// ```
+/// let definition = krm_annotate::custom_resource_definition();
+/// assert_eq!(definition["spec"]["names"]["kind"], "Annotate");
+/// ```
 pub fn custom_resource_definition() -> Value {
     let settings = SchemaSettings::openapi3().with(|settings| {
         settings.meta_schema = None;

@@ -48,7 +48,11 @@ impl<'a> Build<'a> {
     /// Tells the form of the input. [`Self::loaded`] then finds its objects: a ResourceList with a
     /// bad item must still come back, with the error in its results.
     pub fn new(parsed: &'a Parsed<'a>) -> Result<Self, Diagnostic> {
-        let parts = &parsed.parts[..];
+        Self::of(&parsed.parts)
+            .map_err(|error| parsed.parts.iter().fold(error, Diagnostic::in_part))
+    }
+
+    fn of(parts: &'a [Part<'a>]) -> Result<Self, Diagnostic> {
         let only = if let [only] = parts { only.tree.documents() } else { Value::default() };
         let mut documents = only.elements().enumerate().filter(|(_, d)| !d.is_null());
         let first = documents.next();

@@ -14,11 +14,13 @@ pub fn is_named_so(path: &str) -> bool {
 
 /// Its paths start where the kustomization's own does.
 pub struct Kustomization {
-    /// Files and directories.
-    pub resources: Vec<String>,
+    /// Local files and directories, each as it is written and as a path.
+    pub resources: Vec<(String, String)>,
     pub patches: Vec<String>,
     /// The files that generators put into ConfigMaps and Secrets.
     pub data: Vec<String>,
+    /// The names of the sources that generators fill or change without renaming them.
+    pub generated: Vec<String>,
     /// How the build may give pods other config than its files show, in words.
     pub change_to_sources: Option<String>,
 }
@@ -30,13 +32,13 @@ impl Kustomization {
         let placed = |path: &str| paths::joined(&directory, path);
         let files = listed(root, &GENERATORS).flat_map(|it| it.get("files").elements());
         let data = files.filter_map(|file| file.text()?.rsplit('=').next());
+        let resources = listed(root, &["resources", "bases"]).filter_map(Value::text);
+        let resources = resources.filter(|resource| !is_remote(resource));
         Self {
-            resources: listed(root, &["resources", "bases"])
-                .filter_map(Value::text)
-                .map(placed)
-                .collect(),
+            resources: resources.map(|written| (written.to_owned(), placed(written))).collect(),
             patches: listed(root, &PATCHES).filter_map(patch_file).map(placed).collect(),
             data: data.map(placed).collect(),
+            generated: generated_in_place(root),
             change_to_sources: change_to_sources(root),
         }
     }
@@ -66,15 +68,22 @@ fn change_to_sources(root: Value) -> Option<String> {
     } else if targets.any(|target| may_reach_source(target, target.get("select"))) {
         return Some("one of its replacements may change what pods consume".to_owned());
     }
-    // With a suffix, new content gets a new name, which rolls pods with no help from a checksum.
+    None
+}
+
+/// With a suffix, new content gets a new name, which rolls pods with no help from a checksum.
+fn generated_in_place(root: Value) -> Vec<String> {
     let lacks_suffix = |options: Value| options.get("disableNameSuffixHash").is_true();
-    let generator = listed(root, &GENERATORS).find(|generator| {
+    let generators = listed(root, &GENERATORS).filter(|generator| {
         matches!(generator.get("behavior").text(), Some("merge" | "replace"))
             || lacks_suffix(generator.get("options"))
             || lacks_suffix(root.get("generatorOptions"))
-    })?;
-    let name = generator.get("name").text().unwrap_or_default();
-    Some(format!("it generates the content of {name}, which no checksum of the files would cover"))
+    });
+    generators.filter_map(|generator| generator.get("name").text()).map(str::to_owned).collect()
+}
+
+fn is_remote(resource: &str) -> bool {
+    resource.contains([':', '?']) || resource.starts_with("github.com/")
 }
 
 /// Every field that holds a source's name has its kind in its own.

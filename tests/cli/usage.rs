@@ -95,6 +95,7 @@ fn each_setting_and_command_has_its_help() {
         assert!(is_command || run(&["help", name], "").quiet().starts_with(description), "{name}");
         assert!(all.contains(description), "{name}");
     }
+    assert_eq!(run(&["origin", "--help"], "").quiet(), run(&["help", "origin"], "").quiet());
     assert_eq!(run(&["help"], "").quiet(), run(&["--help"], "").quiet());
     assert_eq!(run(&["help", "check"], "").quiet(), run(&["check", "--help"], "").quiet());
 }

@@ -25,5 +25,7 @@ mod images;
 mod install;
 mod origin;
 mod ownership;
+mod pre_commit;
 mod references;
+mod terminal;
 mod versioned;

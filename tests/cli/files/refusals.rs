@@ -78,17 +78,26 @@ fn a_kustomization_that_may_change_what_pods_consume_is_refused() {
         "replacements: [{targets: [{select: {kind: ConfigMap}}]}]",
         "components: [../part]",
         "configMapGenerator: [{name: settings, behavior: merge, literals: [a=b]}]",
-        "secretGenerator: [{name: db}]\ngeneratorOptions: {disableNameSuffixHash: true}",
+        "secretGenerator: [{name: settings}]\ngeneratorOptions: {disableNameSuffixHash: true}",
     ] {
         assert_eq!(run(fields).codes(), ["kustomize-input"], "{fields}");
     }
     for fields in [
         "namePrefix: a-\nimages: [{name: web, newTag: v2}]",
-        "configMapGenerator: [{name: other, literals: [a=b]}]",
+        "configMapGenerator: [{name: settings, literals: [a=b]}]",
+        "configMapGenerator: [{name: dashboard, options: {disableNameSuffixHash: true}}]",
+        "bases: ['https://example.com/a.yaml', 'github.com/a/b']",
         "patches: [{target: {kind: Deployment}, patch: '[{op: add, path: /spec/replicas, value: 2}]'}]",
     ] {
         assert_eq!(checksum(&run(fields).quiet(), "web"), expected_checksum(), "{fields}");
     }
+}
+
+#[test]
+fn an_overlay_needs_its_base_among_the_files() {
+    let directory = app(&[("prod/kustomization.yaml", "resources: [../app]")]);
+    assert_snapshot!(directory.sh("krm-annotate -f prod").error(), @"error: prod/kustomization.yaml: it lists ../app, which is not among the files; name that too, or pipe in the output of `kustomize build` instead [kustomize-input]");
+    directory.sh("krm-annotate -f prod -f app").quiet();
 }
 
 #[test]
