@@ -485,6 +485,10 @@ spec:
                             description: Text in which `*` stands for any run of characters, and `?` for any one.
                             type: string
                     description: Sources, or some of their keys, whose changes roll no pod.
+                  record:
+                    type: boolean
+                    description: Also note what went into each checksum, so that `trace` can name the source that changed.
+                    default: false
                   include:
                     type: array
                     items:

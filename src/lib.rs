@@ -31,11 +31,11 @@ pub mod yaml;
 
 pub use api::{
     Answer, Config, Failure, File, Input, annotate, annotate_in_place, check, diff, diff_renders,
-    explain, stale,
+    explain, stale, trace,
 };
 pub use config::schema::{custom_resource_definition, json_schema};
 pub use krm::encoding::decode_text;
 pub use krm::{Code, Diagnostic, Severity, printable_json};
-pub use reports::{Checked, Diff, Explanation, Stage, Stale, printable};
+pub use reports::{Checked, Diff, Explanation, Focus, Question, Stage, Stale, Trace, printable};
 pub use transformers::Environment;
 pub use yaml::MAX_INPUT_BYTES;

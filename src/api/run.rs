@@ -79,14 +79,20 @@ impl<'a> Run<'a> {
         Model { build: &self.build, table: &self.table, secrets: &self.secrets, ignore_sources }
     }
 
-    /// Runs the transformers that are on, and that are not among those `left_out`, until one fails.
-    pub fn transform(&mut self, left_out: &[&str]) -> Result<(), Failure> {
+    /// Fetches the `secretKey`, which whatever computes a digest needs first.
+    pub fn unlock(&mut self) -> Result<(), Diagnostic> {
         let key = secret_key::find(&self.spec, self.environment, &self.build)?;
         let is_silenced = self.allowed().contains(&(Code::SlowDigests, None));
         let environment = self.environment;
         self.secrets = SecretDigests::new(key.as_deref(), move |note| {
             is_silenced || environment.announce(note)
         });
+        Ok(())
+    }
+
+    /// Runs the transformers that are on, and that are not among those `left_out`, until one fails.
+    pub fn transform(&mut self, left_out: &[&str]) -> Result<(), Failure> {
+        self.unlock()?;
         let transformers = self.spec.transformers();
         let marks_read =
             Vec::from_iter(transformers.iter().flat_map(|(_, it)| it.reads()).copied());

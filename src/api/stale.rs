@@ -1,6 +1,6 @@
 //! The report on what a build has dropped.
 
-use super::reports::LATER_TRANSFORMERS;
+use super::explain::LATER_TRANSFORMERS;
 use super::run::Run;
 use super::{Answer, Config, Failure, Input};
 use crate::krm::Build;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+use krm_annotate::Focus;
 
 use super::review::arguments::{DIFF_EXAMPLES, DIFF_USAGE, DiffArguments};
 use super::settings::{Settings, Sources};
@@ -11,6 +12,10 @@ use super::settings::{Settings, Sources};
 const USAGE: &str = "krm-annotate [OPTIONS] [KEY=VALUE]... < MANIFESTS
        krm-annotate [OPTIONS] [KEY=VALUE]... -f PATH [-i]
        krm-annotate <COMMAND>";
+
+const TRACE_HELP: &str = "Feed it a namespace, and give it the config of the build:
+  kubectl get deploy,sts,ds,rs,controllerrevisions,pods,cm,secrets -n NAMESPACE \\
+    -o json --show-managed-fields | krm-annotate trace";
 
 /// Annotates Kubernetes manifests, and changes no other byte of them.
 ///
@@ -41,6 +46,9 @@ pub enum Command {
         /// The form of the report
         #[arg(short, long, value_name = "FORMAT", default_value = "text")]
         output: ExplainFormat,
+        /// Only who uses this ConfigMap or Secret, or what feeds this workload or Pod. Takes `*`
+        #[arg(long = "for", value_name = "KIND/NAME")]
+        focus: Option<Focus>,
         #[command(flatten)]
         sources: Sources,
         #[command(flatten)]
@@ -53,7 +61,7 @@ pub enum Command {
     Check {
         /// The form of the report
         #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-        output: CheckFormat,
+        output: PlainFormat,
         #[command(flatten)]
         sources: Sources,
         #[command(flatten)]
@@ -75,6 +83,20 @@ pub enum Command {
         #[command(flatten)]
         settings: Settings,
     },
+    /// Show what runs in a cluster, where it is from, and why it restarted
+    #[command(after_help = TRACE_HELP)]
+    Trace {
+        /// The form of the report
+        #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+        output: PlainFormat,
+        /// Only this workload, the workload of this Pod, or those that use this ConfigMap or Secret. Takes `*`
+        #[arg(long = "for", value_name = "KIND/NAME")]
+        focus: Option<Focus>,
+        #[command(flatten)]
+        sources: Sources,
+        #[command(flatten)]
+        settings: Settings,
+    },
     /// Print the config's JSON Schema
     Schema,
     /// Print completions for a shell
@@ -91,7 +113,7 @@ pub enum ExplainFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum CheckFormat {
+pub enum PlainFormat {
     Text,
     Json,
 }

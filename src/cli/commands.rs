@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use krm_annotate::Answer;
+use krm_annotate::{Answer, Focus, Question};
 
-use super::arguments::{CheckFormat, ExplainFormat, StaleFormat};
+use super::arguments::{ExplainFormat, PlainFormat, StaleFormat};
 use super::config::with_config;
 use super::files::Manifests;
 use super::in_place;
@@ -41,9 +41,15 @@ pub fn function_in_place(sources: &Sources, settings: &Settings) -> Result<ExitC
     })
 }
 
-pub fn explain(sources: &Sources, settings: &Settings, format: ExplainFormat) -> Result<ExitCode> {
+pub fn explain(
+    sources: &Sources,
+    settings: &Settings,
+    format: ExplainFormat,
+    focus: Option<Focus>,
+) -> Result<ExitCode> {
+    let question = Question { focus, without_checksums: format == ExplainFormat::Mermaid };
     let Answer { value, diagnostics } = with_config(settings, |config| {
-        Ok(krm_annotate::explain(sources.read()?.input(), config)?)
+        Ok(krm_annotate::explain(sources.read()?.input(), &question, config)?)
     })?;
     match format {
         ExplainFormat::Text => print_coloured(&value.to_text())?,
@@ -53,12 +59,28 @@ pub fn explain(sources: &Sources, settings: &Settings, format: ExplainFormat) ->
     Ok(report(&diagnostics))
 }
 
-pub fn check(sources: &Sources, settings: &Settings, format: CheckFormat) -> Result<ExitCode> {
+pub fn trace(
+    sources: &Sources,
+    settings: &Settings,
+    format: PlainFormat,
+    focus: Option<&Focus>,
+) -> Result<ExitCode> {
+    let Answer { value, diagnostics } = with_config(settings, |config| {
+        Ok(krm_annotate::trace(sources.read()?.input(), focus, config)?)
+    })?;
+    match format {
+        PlainFormat::Text => print_coloured(&value.to_text())?,
+        PlainFormat::Json => print_json(&value)?,
+    }
+    Ok(report(&diagnostics))
+}
+
+pub fn check(sources: &Sources, settings: &Settings, format: PlainFormat) -> Result<ExitCode> {
     let Answer { value, diagnostics } =
         with_config(settings, |config| Ok(krm_annotate::check(sources.read()?.input(), config)?))?;
     match format {
-        CheckFormat::Text => print_coloured(&value.to_text())?,
-        CheckFormat::Json => print_json(&value)?,
+        PlainFormat::Text => print_coloured(&value.to_text())?,
+        PlainFormat::Json => print_json(&value)?,
     }
     Ok(report(&Vec::from_iter(value.error().into_iter().chain(diagnostics))))
 }

@@ -57,8 +57,11 @@ fn run() -> Result<ExitCode> {
     match command {
         None if in_place => commands::function_in_place(&sources, &settings),
         None => commands::function(&sources, &settings),
-        Some(Command::Explain { output, sources, settings }) => {
-            commands::explain(&sources, &settings, output)
+        Some(Command::Explain { output, focus, sources, settings }) => {
+            commands::explain(&sources, &settings, output, focus)
+        }
+        Some(Command::Trace { output, focus, sources, settings }) => {
+            commands::trace(&sources, &settings, output, focus.as_ref())
         }
         Some(Command::Diff(arguments)) => Ok(review::run(arguments).unwrap_or_else(|error| {
             fail(&error);

@@ -8,15 +8,17 @@ use crate::kinds::{Authority, Pod, Reference};
 use crate::yaml::Step;
 
 /// All that goes into a checksum, short of the slow digests of Secrets.
-pub struct Recipe<'a>(Vec<Ingredient<'a>>);
+pub struct Recipe<'a>(pub Vec<Ingredient<'a>>);
 
 /// What a pod takes from one source.
-struct Ingredient<'a> {
-    source: &'a Source<'a>,
+pub struct Ingredient<'a> {
+    pub source: &'a Source<'a>,
     /// The hash of the slots that name the source. It ties content to its use, so that swapping
     /// two sources' contents shows, while their names stay out.
     slots: Digest,
-    contents: Vec<Content>,
+    /// None means all.
+    pub keys: Vec<&'a str>,
+    pub contents: Vec<Content>,
 }
 
 impl<'a> Recipe<'a> {
@@ -29,7 +31,7 @@ impl<'a> Recipe<'a> {
             let slots = slots.iter().fold(&mut Fields::labelled("slots"), Fields::push).hash();
             let keys = consumed_keys(uses);
             let contents = source.payloads().map(|payload| payload.content(&keys)).collect();
-            Some(Ingredient { source, slots, contents })
+            Some(Ingredient { source, slots, keys, contents })
         };
         Self(by_source(consumer.uses_of(pod)).iter().filter_map(|uses| ingredient(uses)).collect())
     }
@@ -43,15 +45,29 @@ impl<'a> Recipe<'a> {
 
     /// `None` where the pod consumes nothing that is in the input.
     pub fn checksum(&self, secrets: &SecretDigests) -> Option<String> {
-        let parts = self.0.iter().map(|Ingredient { source, slots, contents }| {
-            let digests = contents.iter().map(|content| secrets.digest(*content, source.namespace));
-            Fields::labelled("source")
-                .push(source.kind.as_str())
-                .push(slots)
-                .push_set(digests)
-                .hash()
-        });
-        (!self.0.is_empty()).then(|| Fields::labelled("config-checksum").push_set(parts).checksum())
+        let parts = self.0.iter().map(|it| it.part(&it.contents, it.source.namespace, secrets));
+        (!self.0.is_empty()).then(|| Self::checksum_of(parts))
+    }
+
+    pub fn checksum_of(parts: impl IntoIterator<Item = Digest>) -> String {
+        Fields::labelled("config-checksum").push_set(parts).checksum()
+    }
+}
+
+impl Ingredient<'_> {
+    /// Its part of the checksum, if the source has these `contents` and is in `namespace`.
+    pub fn part(
+        &self,
+        contents: &[Content],
+        namespace: Option<&str>,
+        secrets: &SecretDigests,
+    ) -> Digest {
+        let digests = contents.iter().map(|content| secrets.digest(*content, namespace));
+        Fields::labelled("source")
+            .push(self.source.kind.as_str())
+            .push(self.slots)
+            .push_set(digests)
+            .hash()
     }
 }
 

@@ -4,6 +4,7 @@
 mod data;
 mod form;
 mod kapp_rules;
+mod lineage;
 mod mounts;
 pub mod needs;
 mod pod_rule;
@@ -20,6 +21,7 @@ mod unknown_pods;
 mod workload;
 
 pub use kapp_rules::TemplateRule;
+pub use lineage::{Lineage, REVISION_LABELS, Revision, is_lasting_pod, is_pod};
 pub use mounts::{Mounts, Sight};
 pub use reference::{Authority, Reference, respell};
 pub use rule::{ProducerRule, Rollout, Rule};

@@ -56,6 +56,11 @@ pub fn without_hash_suffix(name: &str) -> Option<&str> {
     before.strip_suffix('-').filter(|_| suffix.bytes().all(|byte| SUFFIX_ALPHABET.contains(&byte)))
 }
 
+/// The name that all versions of a source share.
+pub fn base(name: &str) -> &str {
+    without_hash_suffix(name).unwrap_or(name)
+}
+
 /// Whether `name` is `base`, with or without a hash suffix.
 pub fn is_or_extends(name: &str, base: &str) -> bool {
     name == base || without_hash_suffix(name) == Some(base)

@@ -71,6 +71,17 @@ impl<'a> Object<'a> {
         self.written.patched(&self.patch)
     }
 
+    /// An object of this one's kind, whose fields are those of `root`.
+    pub fn with_fields_of(&self, root: Value<'a>) -> Self {
+        Self {
+            written: root,
+            api_version: self.api_version,
+            group: self.group,
+            kind: self.kind,
+            ..Self::default()
+        }
+    }
+
     /// The object as it came in.
     pub fn written(&self) -> Value<'a> {
         self.written

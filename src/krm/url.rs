@@ -22,6 +22,16 @@ pub fn without_credentials(address: &str) -> String {
     [scheme, if is_customary { user } else { "" }, location].concat()
 }
 
+const DIGESTS: [&str; 3] = ["@sha1:", "@sha256:", "@sha512:"];
+
+/// Like [`without_credentials`], for what may be an image.
+/// The `@` of a digest is not the one that ends a password.
+pub fn image_without_credentials(text: &str) -> String {
+    let is_digest = |at: &usize| DIGESTS.iter().any(|start| text[*at..].starts_with(start));
+    let (name, digest) = text.split_at(text.rfind('@').filter(is_digest).unwrap_or(text.len()));
+    without_credentials(name) + digest.split('?').next().unwrap_or_default()
+}
+
 /// The address in what kustomize makes of a downloaded file: `base/https:/example.com/a.yaml`.
 pub fn within_path(path: &str) -> Option<String> {
     ["https:/", "http:/"].into_iter().find_map(|scheme| {

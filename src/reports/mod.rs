@@ -4,11 +4,15 @@
 mod check;
 mod diff;
 mod explain;
+mod focus;
 mod markup;
 mod stale;
+mod trace;
 
 pub use check::Checked;
 pub use diff::{Diff, Noise, Stage};
-pub use explain::Explanation;
+pub use explain::{Explanation, Question};
+pub use focus::Focus;
 pub use markup::printable;
 pub use stale::{Stale, checked_dump};
+pub use trace::Trace;

@@ -1,6 +1,7 @@
 //! Argo CD.
 
 use super::mark::{Mark, Treatment};
+use crate::krm::Object;
 
 /// What it tells a plugin about the application's source.
 pub const REPO_VARIABLE: &str = "ARGOCD_APP_SOURCE_REPO_URL";
@@ -17,3 +18,8 @@ pub(super) const MARKS: &[Mark] = &[
     Mark(Treatment::Keep, OPTIONS, "delete=false"),
     Mark(Treatment::Keep, OPTIONS, "delete=confirm"),
 ];
+
+/// Whether its Vault plugin has filled in placeholders.
+pub fn has_filled_in(live: &Object) -> bool {
+    !live.annotations().entries_where(|key| key.starts_with("avp.kubernetes.io/")).is_empty()
+}

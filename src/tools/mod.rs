@@ -3,7 +3,7 @@
 pub mod argo_cd;
 pub mod claims;
 pub mod deployers;
-mod flux;
+pub mod flux;
 pub mod helm;
 pub mod kapp;
 pub mod kctrl;

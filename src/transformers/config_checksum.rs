@@ -4,7 +4,7 @@ use super::draft::Edits;
 use super::transformer::settings;
 use super::{Context, Draft, Outcome, Transformer, unknown_pods};
 use crate::graph::digest::SecretDigests;
-use crate::graph::{Consumer, Consumers, IgnoredSource, Recipe, Use};
+use crate::graph::{Consumer, Consumers, IgnoredSource, Recipe, SourceRecord, Use};
 use crate::kinds::{Pod, Reference, Workload, respell};
 use crate::krm::{Code, Diagnostic, keys, names};
 use crate::parallel;
@@ -17,6 +17,9 @@ settings! {
         /// Sources, or some of their keys, whose changes roll no pod.
         #[serde(default)]
         pub ignore_sources: Vec<IgnoredSource>,
+        /// Also note what went into each checksum, so that `trace` can name the source that changed.
+        #[serde(default)]
+        pub record: bool,
     }
 }
 
@@ -53,7 +56,7 @@ impl Transformer for ConfigChecksum {
                 .flat_map(|ready| ready.recipes.iter().flatten())
                 .flat_map(Recipe::contents),
         )?;
-        let edits = parallel::flat_map(ready, |ready| ready.write(secrets));
+        let edits = parallel::flat_map(ready, |ready| ready.write(self.record, secrets));
         let notes = unknown_pods::notes(self.selection(), context, &consumers)?;
         Ok(Outcome {
             edits,
@@ -88,16 +91,28 @@ impl<'a> Ready<'a> {
         Self { draft, workload: consumer.workload, recipes }
     }
 
-    fn write(mut self, secrets: &SecretDigests) -> Option<Edits> {
+    fn write(mut self, records: bool, secrets: &SecretDigests) -> Option<Edits> {
+        let mut record = None;
         for (pod, recipe) in self.workload.pods.iter().zip(&self.recipes) {
-            if let Some(checksum) = recipe.as_ref().map(|recipe| recipe.checksum(secrets)) {
-                self.draft.annotate_pod(
-                    &self.workload,
-                    pod,
-                    keys::CONFIG_CHECKSUM,
-                    checksum.as_deref(),
-                );
+            let Some(recipe) = recipe else { continue };
+            let checksum = recipe.checksum(secrets);
+            self.draft.annotate_pod(
+                &self.workload,
+                pod,
+                keys::CONFIG_CHECKSUM,
+                checksum.as_deref(),
+            );
+            if let Some(checksum) = checksum
+                .filter(|_| records && record.is_none() && self.workload.refusal(pod).is_none())
+            {
+                record =
+                    Some(SourceRecord::new(&Vec::from_iter(&recipe.0), &checksum, true, secrets));
             }
+        }
+        match record {
+            _ if self.recipes.iter().any(Option::is_none) => {}
+            Some(record) => self.draft.annotate(keys::CONFIG_SOURCES, record.to_string()),
+            None => self.draft.unannotate(keys::CONFIG_SOURCES),
         }
         self.draft.finish()
     }

@@ -36,6 +36,7 @@ mod splicing;
 mod stale;
 mod streams;
 mod text;
+mod trace;
 mod usage;
 mod vectors;
 mod versioned;

@@ -58,6 +58,16 @@ impl Cluster {
         cluster
     }
 
+    /// With the controllers of StatefulSets and DaemonSets too.
+    pub fn with_all_workloads() -> Self {
+        let mut cluster = Self::start();
+        cluster.spawn(
+            "kube-controller-manager --kubeconfig=kubeconfig --secure-port=0 --leader-elect=false \
+             --controllers=statefulset-controller,daemonset-controller",
+        );
+        cluster
+    }
+
     fn spawn(&mut self, line: &str) {
         let mut words = line.split_whitespace();
         let mut process = command(words.next().unwrap());

@@ -27,5 +27,7 @@ mod origin;
 mod ownership;
 mod pre_commit;
 mod references;
+mod restarts;
 mod terminal;
+mod trace;
 mod versioned;

@@ -69,6 +69,12 @@ impl<'a> SecretDigests<'a> {
         *self.cache().entry(request).or_insert_with(unprepared)
     }
 
+    /// Enough to tell one key from another, and too little to help anyone guess it.
+    pub fn key_mark(&self) -> Option<String> {
+        let mark = self.key.clone()?.chain_update("krm-annotate.dev/key-mark/v1").finalize();
+        Some(hex::encode(&mark.into_bytes()[..2]))
+    }
+
     /// Does the slow part of [`Self::digest`] ahead, for many contents at once.
     pub fn prepare<'c>(
         &self,

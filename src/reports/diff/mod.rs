@@ -25,12 +25,14 @@ mod unstable;
 mod values;
 mod verdict;
 
+pub use self::cause::Cause;
 pub use self::noise::Noise;
 use self::object::Comparison;
 use self::pairs::Pairs;
 pub use self::report::{Diff, Stage};
 use self::side::{Applied, Side};
 use self::sources::SourceChanges;
+pub use self::template::template_causes;
 use crate::graph::Model;
 use crate::krm::{Code, Diagnostic};
 use crate::yaml::Path;

@@ -25,16 +25,19 @@ fn differences_between<'a>(
     roots.iter().flat_map(|root| fields::differences(old.0, new.0, root)).collect()
 }
 
-/// How the pod templates of two objects of one kind differ, short of the config checksum.
-#[expect(dead_code, reason = "trace is yet to use it")]
+/// How the pod templates of two objects of one kind differ, short of the config checksum and of the
+/// fields that the caller has told of.
 pub fn template_causes<'a>(
     old: &'a Object<'a>,
     new: &'a Object<'a>,
     table: &'a Table,
+    is_told: impl Fn(&Path) -> bool,
 ) -> Vec<Cause> {
     let workload = table.workload(new);
     let mut differences = differences_between((old, &table.workload(old)), (new, &workload));
-    differences.retain(|found| annotation_key(found) != Some(keys::CONFIG_CHECKSUM));
+    differences.retain(|found| {
+        annotation_key(found) != Some(keys::CONFIG_CHECKSUM) && !is_told(&found.field)
+    });
     causes(&differences, &[], &workload)
 }
 

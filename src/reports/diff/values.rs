@@ -41,7 +41,6 @@ const PRIVATE: [&str; 12] = [
 ];
 /// Where Argo CD and others keep a chart's values, as YAML in a string.
 const EMBEDDED: [&str; 3] = ["values", "valuesContent", "helmValues"];
-const DIGESTS: [&str; 3] = ["@sha1:", "@sha256:", "@sha512:"];
 const LONGEST_VALUE: usize = 300;
 
 /// A cause for each field, those with values first.
@@ -86,7 +85,7 @@ pub fn with_values(subject: Cause, difference: &Difference) -> Cause {
 
 fn shown(value: Value) -> Option<String> {
     let text = value.text().filter(|text| text.len() <= LONGEST_VALUE && !text.contains('\n'))?;
-    Some(without_credentials(text))
+    Some(url::image_without_credentials(text))
 }
 
 fn is_shown(field: &[Step]) -> bool {
@@ -130,11 +129,4 @@ fn within_text(outer: &Difference) -> Option<Vec<Cause>> {
     });
     Some(Vec::from_iter(causes))
         .filter(|all| !all.is_empty() && old.is_mapping() && new.is_mapping())
-}
-
-/// The `@` of a digest is not the one that ends a password.
-fn without_credentials(text: &str) -> String {
-    let is_digest = |at: &usize| DIGESTS.iter().any(|start| text[*at..].starts_with(start));
-    let (name, digest) = text.split_at(text.rfind('@').filter(is_digest).unwrap_or(text.len()));
-    url::without_credentials(name) + digest.split('?').next().unwrap_or_default()
 }

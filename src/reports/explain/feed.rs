@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::graph::{Exclusion, Resolution, Source, Use, consumed_keys};
+use crate::graph::{Exclusion, Resolution, Use, consumed_keys};
+use crate::kinds::Authority;
 
 #[derive(Serialize)]
 pub struct Feed {
@@ -15,6 +16,13 @@ pub struct Feed {
     #[serde(serialize_with = "as_list")]
     pub keys: Arc<[Box<str>]>,
     pub resolved: bool,
+    /// `known` where a rule or an annotation says that it is a reference, and else `recognised`.
+    pub reference: &'static str,
+    /// Why it does not count.
+    pub ignored: Option<&'static str>,
+    /// Why only some of its keys count, or the Secret that carries them to the pods.
+    #[serde(skip)]
+    pub remark: Option<String>,
     #[serde(skip)]
     pub namespace: Option<String>,
     #[serde(skip)]
@@ -51,7 +59,7 @@ pub struct FeedField {
 impl Feed {
     /// `uses` all mean one source, and `namespace` is that of their workload.
     pub fn new(uses: &[&Use], namespace: Option<&str>) -> Option<Self> {
-        let Use { reference, resolution, .. } = uses.first()?;
+        let Use { reference, resolution, exclusion, .. } = uses.first()?;
         let source = resolution.source();
         let namespace =
             source.map_or(reference.namespace.as_deref().or(namespace), |source| source.namespace);
@@ -65,6 +73,13 @@ impl Feed {
                 None => consumed.into_iter().map(Box::from).collect(),
             },
             resolved: source.is_some(),
+            reference: if matches!(reference.authority, Authority::Recognised) {
+                "recognised"
+            } else {
+                "known"
+            },
+            ignored: exclusion.map(Exclusion::reason),
+            remark: uses.iter().find_map(|used| remark(used, is_whole)),
             namespace: namespace.map(str::to_owned),
             is_whole,
             status: Status::of(uses.first()?, uses.iter().any(|used| !used.reference.optional)),
@@ -79,12 +94,13 @@ impl Feed {
 
 impl Status {
     fn of(used: &Use, is_required: bool) -> Self {
-        if let Some(exclusion) = used.exclusion {
+        // A recognised reference counts toward nothing, but whether it resolves is still of interest.
+        if let Some(exclusion) = used.exclusion.filter(|&it| it != Exclusion::Recognised) {
             return Self::Ignored(exclusion);
         }
         let why = match used.resolution {
             Resolution::Found(source) => {
-                let stand_in = source.providers.iter().find(|provider| provider.is_stand_in());
+                let stand_in = source.in_effect().find(|provider| provider.is_stand_in());
                 let stand_in = stand_in.map(|provider| provider.object.to_string());
                 return Self::Counted { stand_in };
             }
@@ -106,10 +122,17 @@ impl FeedField {
     }
 }
 
+fn remark(used: &Use, is_whole: bool) -> Option<String> {
+    let narrowing = used.narrowing.as_ref().filter(|_| !is_whole).map(|(why, _)| match why {
+        Exclusion::NotMounted => "no subPath mounts any other key".to_owned(),
+        _ => "ignoreSources leaves out some keys".to_owned(),
+    });
+    narrowing.or(used.through.map(|made| format!("a template of {made}")))
+}
+
 /// `key`, with a mark if the source does not have it.
 fn marked<'a>(key: &'a str, used: &Use) -> Cow<'a, str> {
-    let lacks_key = |source: &Source| !source.payloads().any(|payload| payload.may_have(key));
-    if used.counted().is_some_and(lacks_key) {
+    if used.counted().is_some_and(|source| !source.may_have(key)) {
         format!("{key} (absent)").into()
     } else {
         key.into()

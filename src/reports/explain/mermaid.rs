@@ -42,14 +42,14 @@ struct Edge<'e> {
 
 impl Explanation {
     pub fn to_mermaid(&self) -> String {
-        Chart::new(&self.workloads).to_string()
+        Chart::new(self.workloads.iter().chain(&self.consumers)).to_string()
     }
 }
 
 impl<'e> Chart<'e> {
-    fn new(all: &'e [Explained]) -> Self {
+    fn new(all: impl Iterator<Item = &'e Explained>) -> Self {
         let workloads: Vec<_> =
-            all.iter().filter(|workload| workload.sources.iter().any(Feed::is_read)).collect();
+            all.filter(|workload| workload.sources.iter().any(Feed::is_read)).collect();
         let (mut sources, mut edges, mut numbers) = (Vec::new(), Vec::new(), HashMap::default());
         for (workload, explained) in workloads.iter().enumerate() {
             for feed in explained.sources.iter().filter(|feed| feed.is_read()) {
@@ -90,6 +90,8 @@ impl<'e> Chart<'e> {
     fn write_edges(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for &Edge { source, workload, feed } in &self.edges {
             let counts = matches!(feed.status, Status::Counted { .. })
+                && feed.ignored.is_none()
+                && self.workloads[workload].has_pods
                 && self.workloads[workload].skipped.is_none();
             let arrow = if counts { "-->" } else { "-.->" };
             if feed.resolved {

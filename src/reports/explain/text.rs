@@ -18,10 +18,16 @@ const MAX_KEYS_WIDTH: usize = 72;
 
 impl Explanation {
     pub fn to_text(&self) -> String {
-        if self.workloads.is_empty() {
-            return "No workloads.\n".to_owned();
+        let all = self.workloads.iter().chain(&self.consumers);
+        match (parallel::map(all, Explained::to_string).join("\n"), &self.focus) {
+            (text, _) if !text.is_empty() => text,
+            (_, Some(focus)) => {
+                format!("Nothing in the input is or uses {}.\n", printable(&focus.to_string()))
+            }
+            (_, None) => {
+                "No workloads, and nothing else that names a ConfigMap or Secret.\n".to_owned()
+            }
         }
-        parallel::map(&self.workloads, Explained::to_string).join("\n")
     }
 }
 
@@ -37,13 +43,14 @@ impl Display for Explained {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}  ", paint(BOLD, &self.object.to_string()))?;
         match (&self.skipped, &self.checksum) {
+            _ if !self.has_pods => writeln!(f, "{}", paint(DIM, "no pods of its own")),
             (Some(reason), _) => writeln!(f, "{}", paint(NOTABLE, &format!("skipped: {reason}"))),
             (None, Some(checksum)) => writeln!(f, "{}", paint(DIM, checksum)),
             (None, None) => writeln!(f, "{}", paint(DIM, "no checksum: no source counts")),
         }?;
         for (line, margin, feed) in branches(&self.sources) {
             f.write_str(line)?;
-            feed.write_heading(f)?;
+            feed.write_heading(self.has_pods, f)?;
             feed.write_fields(margin, f)?;
         }
         Ok(())
@@ -51,10 +58,13 @@ impl Display for Explained {
 }
 
 impl Feed {
-    fn write_heading(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_heading(&self, has_pods: bool, f: &mut Formatter<'_>) -> fmt::Result {
         let style = self.status.style();
         write!(f, "{style}{} {}{style:#}", self.kind, printable(&self.name))?;
-        let notes: Vec<String> = self.key_list().into_iter().chain(self.status.note()).collect();
+        // Nearly all references of pods are known, so there only the others are marked.
+        let reference = (!has_pods || self.reference != "known").then(|| self.reference.to_owned());
+        let notes = [reference, self.key_list(), self.remark.clone(), self.status.note()];
+        let notes = Vec::from_iter(notes.into_iter().flatten());
         if !notes.is_empty() {
             write!(f, "  ({})", printable(&notes.join("; ")))?;
         }

@@ -1,5 +1,7 @@
 //! `krm-annotate explain`.
 
+mod focus;
+
 use insta::assert_snapshot;
 
 use crate::support::{
@@ -69,7 +71,10 @@ fn a_long_list_of_keys_is_cut_short_in_text_alone() {
 #[test]
 fn an_input_without_workloads_says_so() {
     let input = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n";
-    assert_eq!(explain("text", input), "No workloads.\n");
+    assert_eq!(
+        explain("text", input),
+        "No workloads, and nothing else that names a ConfigMap or Secret.\n"
+    );
     assert_eq!(workloads(&[], input), json!([]));
 }
 
