@@ -8,6 +8,19 @@ use crate::reports::{Stale, checked_dump};
 
 /// The objects of the dump `live` that have the build's owner, but are no longer in the build.
 /// `all` includes what is dangerous to delete.
+///
+/// ```
+/// use krm_annotate::{Config, annotate, stale};
+///
+/// let config = Config::default().set("ownership.owner", "shop").set("namespace", "prod");
+/// let service = |name: &str| {
+///     let metadata = format!("{{name: {name}, namespace: prod, uid: a1}}");
+///     annotate(&*format!("{{apiVersion: v1, kind: Service, metadata: {metadata}}}"), &config)
+/// };
+/// let (build, live) = (service("web")?.value, service("legacy")?.value);
+/// assert_eq!(stale(&*build, &*live, false, &config)?.value.to_text(), "Service prod/legacy\n");
+/// # Ok::<(), krm_annotate::Failure>(())
+/// ```
 pub fn stale<'a>(
     build: impl Into<Input<'a>>,
     live: impl Into<Input<'a>>,

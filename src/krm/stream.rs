@@ -20,9 +20,13 @@ pub fn join(mut parts: Vec<EditedPart>) -> String {
         } else if is_json(edited.part) {
             // Even the first value needs the marker, or kubectl takes the whole stream for JSON.
             let tree = yaml::parse(text).unwrap_or_default();
-            for value in tree.filled_documents().filter_map(|value| text.get(value.span()?)) {
+            for value in tree.filled_documents() {
                 push_lines(&mut stream, "---");
-                push_lines(&mut stream, value);
+                match value.span().and_then(|span| text.get(span)).filter(|json| is_yaml_too(json))
+                {
+                    Some(json) => push_lines(&mut stream, json),
+                    None => push_lines(&mut stream, &yaml::to_block(value)),
+                }
             }
         } else {
             stream += separator(text, stream.is_empty());
@@ -44,6 +48,12 @@ fn is_json(part: &Part) -> bool {
     let text = part.tree.text().trim_start_matches(BOM);
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
     text.trim_start().starts_with('{') && values.all(|value| value.is_ok())
+}
+
+/// kubectl's YAML has neither `\/` nor surrogate pairs, and takes some characters for line breaks.
+fn is_yaml_too(json: &str) -> bool {
+    !["\\/", "\\ud", "\\uD"].iter().any(|escape| json.contains(escape))
+        && !json.contains(|next| matches!(next, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}'))
 }
 
 fn separator(yaml: &str, is_first: bool) -> &'static str {

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use insta::assert_snapshot;
 
 use super::{SETTINGS, WEB, app, expected_checksum};
-use crate::support::{BINARY, CHECKSUM, Directory, checksum, command, documents, edited};
+use crate::support::{BINARY, CHECKSUM, Directory, checksum, command, documents, edited, run};
 
 fn annotated_web() -> String {
     let annotations =
@@ -60,6 +60,23 @@ fn modes_and_links_stay() {
         .sh("ln app/web.yaml twin; krm-annotate -f app -i; test twin -ef app/web.yaml")
         .quiet();
     assert_eq!(directory.read("twin"), annotated_web());
+}
+
+#[test]
+fn renames_and_an_added_object_land_in_their_files() {
+    let install = "apiVersion: packaging.carvel.dev/v1alpha1\nkind: PackageInstall\n\
+                   metadata: {name: a}\nspec: {values: [{secretRef: {name: values}}]}\n";
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: values}\nstringData: {a: b}\n";
+    for setting in ["versioned.strategy=hash", "versioned.strategy=kapp"] {
+        let directory =
+            Directory::with(&[("a.yaml", install), ("b.yaml", secret), ("c.yaml", "a: 1")]);
+        directory
+            .sh(&format!("krm-annotate -if . {setting}; krm-annotate check -f . {setting}"))
+            .ok();
+        let written = [directory.read("a.yaml"), directory.read("b.yaml")].join("---\n");
+        assert_eq!(written, run(&[setting], &[install, secret].join("---\n")).ok());
+        assert_ne!(directory.read("b.yaml"), secret);
+    }
 }
 
 #[test]

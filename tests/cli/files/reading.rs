@@ -66,6 +66,15 @@ fn files_of_any_form_join_into_a_stream_that_reads_the_same() {
 }
 
 #[test]
+fn json_that_is_no_yaml_is_converted_to_join_a_stream_of_yaml() {
+    let json = r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"},
+        "data": {"text": "a\/b \ud83d\ude00", "on": "1.10"}}"#;
+    let stream = app(&[("app/a.json", json)]).sh("krm-annotate -f app").quiet();
+    assert!(!stream.contains("\\/"), "{stream}");
+    assert_eq!(documents(&stream)[0], serde_json::from_str::<serde_json::Value>(json).unwrap());
+}
+
+#[test]
 fn an_anchor_holds_in_its_own_file_alone() {
     let anchored = edited(SETTINGS, "data: ", "data: &shared ");
     let aliased = edited(&service("x"), "}\n", "}\nspec: *shared\n");
