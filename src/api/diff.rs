@@ -1,10 +1,14 @@
 //! The report on two builds.
 
+use foldhash::HashSet;
+
 use super::run::Run;
 use super::{Config, Failure, Input};
 use crate::graph::Model;
-use crate::krm::{Diagnostic, Parsed};
-use crate::reports::{Diff, Noise};
+use crate::krm::{Code, Diagnostic, Object, Parsed, paths};
+use crate::reports::{Diff, Noise, Texts};
+use crate::tools::kustomization::{self, Kustomization};
+use crate::yaml;
 
 /// Which workloads will roll between two renders, and why. No transformer runs, so this needs
 /// neither the key nor the locks.
@@ -37,7 +41,39 @@ pub fn diff_renders(old: &[Input], new: &[Input], config: &Config) -> Result<Dif
         }
         _ => Noise::default(),
     };
-    Ok(with_models([old.first(), new.first()], config, |old, new| Diff::new(old, new, &noise))?)
+    let (old, new) = (old.first(), new.first());
+    Ok(with_models([old, new], config, |old_model, new_model| {
+        let mut diff = Diff::new(old_model, new_model, &noise)?;
+        if let Some((old, new)) = old.zip(new) {
+            diff.add_unrendered(&unrendered(old, old_model)?, &unrendered(new, new_model)?);
+        }
+        Ok(diff)
+    })?)
+}
+
+/// Where the input has a kustomization, its files that gave no object.
+fn unrendered<'a>(input: &Input<'a>, model: &Model) -> Result<Texts<'a>, Diagnostic> {
+    let files = input.file_list();
+    let read: HashSet<_> = files.iter().map(|file| paths::joined("", &file.path)).collect();
+    let mut kustomizations =
+        files.iter().filter(|file| kustomization::is_named_so(&file.path)).peekable();
+    if kustomizations.peek().is_none() {
+        return Ok(Texts::new());
+    }
+    for file in kustomizations {
+        let listed = yaml::parse(&file.text).map(|tree| Kustomization::read(&file.path, &tree));
+        if let Some(data) = listed.iter().flat_map(|it| &it.data).find(|it| !read.contains(*it)) {
+            let cause =
+                format_args!("it generates config from {data}, and a change there would not show");
+            return Err(Diagnostic::new(Code::KustomizeInput, cause, "compare renders")
+                .in_input(&file.path));
+        }
+    }
+    let manifests: HashSet<_> = model.deployed().filter_map(Object::file).collect();
+    let others = files.iter().filter(|file| !manifests.contains(file.path.as_str()));
+    let inside =
+        |path: &'a str| path.strip_prefix(input.name).unwrap_or(path).trim_start_matches('/');
+    Ok(others.map(|file| (inside(&file.path), file.text.as_str())).collect())
 }
 
 fn with_models<T>(

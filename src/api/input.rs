@@ -76,6 +76,14 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// None for a stream.
+    pub(super) fn file_list(self) -> &'a [File] {
+        match self.content {
+            Content::Stream(_) => &[],
+            Content::Files(files) => files,
+        }
+    }
+
     pub(super) fn blame(self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.in_input(self.name)
     }

@@ -10,7 +10,7 @@ mod stale;
 mod trace;
 
 pub use check::Checked;
-pub use diff::{Diff, Noise, Stage};
+pub use diff::{Diff, Noise, Stage, Texts};
 pub use explain::{Explanation, Question};
 pub use focus::Focus;
 pub use markup::printable;

@@ -30,7 +30,7 @@ impl Kustomization {
         let root = tree.filled_documents().next().unwrap_or_default();
         let directory = paths::joined(path, "..");
         let placed = |path: &str| paths::joined(&directory, path);
-        let files = listed(root, &GENERATORS).flat_map(|it| it.get("files").elements());
+        let files = listed(root, &GENERATORS).flat_map(|it| listed(it, &["files", "envs"]));
         let data = files.filter_map(|file| file.text()?.rsplit('=').next());
         let resources = listed(root, &["resources", "bases"]).filter_map(Value::text);
         let resources = resources.filter(|resource| !is_remote(resource));

@@ -98,7 +98,7 @@ impl Sides<'_> {
 
     fn build(&self, root: &Root, target: &Path) -> Result<Manifests> {
         let Some(render) = self.render else {
-            return Manifests::read_under(&root.path, &[target.to_owned()]);
+            return read_alone(&root.path, target);
         };
         let mut shell = Command::new("sh");
         shell.args(["-c", SHELL, "sh", render]).current_dir(root.path.join(target));
@@ -112,4 +112,14 @@ impl Sides<'_> {
             (true, _) => Text::decode(root.name.to_owned(), finished.stdout).map(Manifests::Stream),
         }
     }
+}
+
+/// What a kustomization further up does to the files is a change of its own target.
+fn read_alone(root: &Path, target: &Path) -> Result<Manifests> {
+    let mut manifests = Manifests::read_under(root, &[target.to_owned()])?;
+    if let Manifests::Files { neighbours, .. } = &mut manifests {
+        let is_inside = |path: &Path| path.starts_with(target) && !path.iter().any(|it| it == "..");
+        neighbours.retain(|file| is_inside(Path::new(&file.path)));
+    }
+    Ok(manifests)
 }

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use glob::{MatchOptions, Pattern};
+use krm_annotate::Input;
 
 use crate::cli::files::is_manifest;
 
@@ -46,7 +47,10 @@ fn matches(pattern: &str, root: &Path, is_rendered: bool) -> Result<Vec<PathBuf>
         let path = path?;
         let target = match path.is_dir() {
             true => Some(&*path),
-            false if is_rendered => path.parent().filter(|_| names_a_file),
+            false if pattern.ends_with('/') => None,
+            false if is_rendered || describes_directory(&path) => {
+                path.parent().filter(|_| names_a_file)
+            }
             false => Some(&*path).filter(|path| names_a_file || is_manifest(path)),
         };
         if let Some(target) = target.filter(|target| is_present(target)) {
@@ -63,6 +67,11 @@ fn relative(pattern: &str) -> Result<PathBuf> {
         bail!("it leads out of the directory that is compared; start from a directory above");
     }
     Ok(parts.collect())
+}
+
+/// Whether it is a kustomization or a chart's `Chart.yaml`.
+fn describes_directory(file: &Path) -> bool {
+    Input::NEIGHBOURS.iter().any(|name| file.ends_with(name))
 }
 
 /// git has no empty directories, so one that is left in a checkout is a target that was deleted.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::cause::{Alteration, Cause};
-use super::object::{Compared, Comparison};
+use super::compared::Compared;
+use super::object::Comparison;
 use super::pairs::{Name, Pairs, base_of};
 use super::report::{Diff, Finding, Section};
 use super::role::Role;
@@ -93,7 +94,7 @@ impl<'a> Account<'a> {
     ) -> Result<(), Diagnostic> {
         for applied in objects {
             let consumer = side.read(applied.object)?;
-            let role = Role::of(&consumer, side.model.table);
+            let role = Role::of(&consumer);
             if change == Alteration::Added && role != Role::Inert {
                 self.readings.extend(comparison.sources.readings(&consumer));
             }

@@ -9,7 +9,6 @@ use super::fields::Difference;
 use super::sources::{SourceChanges, SourceEdit, base_name};
 use crate::graph::{Consumer, Exclusion, Source, Use};
 use crate::kinds::SourceKind;
-use crate::tools::kapp;
 use crate::yaml::{Path, Step};
 
 /// What the change of some keys of one source means for one workload.
@@ -109,7 +108,7 @@ fn compare<'a>(
     let renaming = if was.source_name() != name {
         let former = Cause::new("versioned").words(kind).name(was.source_name());
         Some((Renaming::Rendered, former.words("is now").name(name)))
-    } else if edit.is_some_and(|edit| edit.new.objects().any(kapp::is_versioned)) {
+    } else if edit.is_some_and(|edit| edit.is_versioned_by_kapp) {
         let cause = Cause::new("kapp will make a new version of").words(kind).name(name);
         uses.iter().any(is_rewritten).then_some((Renaming::ByKapp, cause))
     } else {

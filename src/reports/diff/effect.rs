@@ -107,8 +107,7 @@ fn why_nothing_moved(consumer: &Consumer, change: &ConfigChange) -> &'static str
 
 /// A warning for pods that roll for a Secret which a controller has yet to make anew.
 pub fn race_with_stand_in(change: &ConfigChange) -> Option<Cause> {
-    let source =
-        change.source.filter(|source| source.providers.iter().any(|it| it.is_stand_in()))?;
+    let source = change.source.filter(|source| source.in_effect().any(|it| it.is_stand_in()))?;
     let cause = Cause::new("new pods may start before Secret").name(source.name);
     (change.renaming == Renaming::None).then(|| cause.words("is updated; versioned prevents that"))
 }

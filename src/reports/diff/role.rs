@@ -1,7 +1,7 @@
 //! How much is known about what a change to an object does.
 
 use crate::graph::Consumer;
-use crate::kinds::{Rollout, Table, is_custom};
+use crate::kinds::{Rollout, is_custom};
 use crate::tools::kapp;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub fn of(Consumer { object, workload, .. }: &Consumer, table: &Table) -> Self {
+    pub fn of(Consumer { object, workload, .. }: &Consumer) -> Self {
         let has_lasting_pods = matches!(workload.rollout, Rollout::Rolls | Rollout::Reloads);
         let is_like_deployment = || {
             let template = object.root().get("spec").get("template");
@@ -27,7 +27,7 @@ impl Role {
         };
         if kapp::waits_for(object) {
             Self::Workload
-        } else if workload.rollout == Rollout::RunsNothing || table.producer(object).is_some() {
+        } else if workload.rollout == Rollout::RunsNothing {
             Self::Inert
         } else if !is_custom(object.group()) || !has_lasting_pods {
             if workload.is_empty() { Self::Inert } else { Self::Workload }

@@ -13,6 +13,7 @@ use crate::graph::{Consumer, Graph, Provider, Source};
 use crate::krm::names;
 use crate::parallel;
 use crate::reports::markup::count;
+use crate::tools::kapp;
 
 /// How many changed keys of one source are named before the rest are only counted.
 const LISTED_KEYS: usize = 10;
@@ -36,6 +37,7 @@ pub struct SourceEdit<'a> {
     pub keys: BTreeMap<&'a str, Alteration>,
     /// The keys that differ in every render. They are not among `keys`.
     pub random_keys: BTreeSet<&'a str>,
+    pub is_versioned_by_kapp: bool,
 }
 
 /// The name that all versions of a source share.
@@ -113,7 +115,9 @@ impl<'a> SourceEdit<'a> {
         if is_written_alike(old, new) || contents(old, &[]) == contents(new, &[]) {
             return None;
         }
-        let mut edit = Self { old, new, keys: BTreeMap::new(), random_keys: BTreeSet::new() };
+        let is_versioned_by_kapp = new.in_effect().any(|it| kapp::is_versioned(it.object));
+        let (keys, random_keys) = Default::default();
+        let mut edit = Self { old, new, keys, random_keys, is_versioned_by_kapp };
         for key in payloads(old).chain(payloads(new)).flat_map(Payload::keys) {
             let (before, after) = (values(old, key), values(new, key));
             if before != after && noise.keys.has(edit.name(), key) {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
+
 use super::cause::{Alteration, Cause};
 use super::config::{self, ConfigChange, Renaming};
 use super::fields::{self, Difference};
 use super::values;
 use crate::graph::Consumer;
-use crate::kinds::{Pod, Rollout, Table, Workload};
+use crate::kinds::{Container, Pod, Rollout, Table, Workload};
 use crate::krm::{Object, keys};
 use crate::tools::kapp;
 use crate::yaml::{Path, Step};
@@ -42,10 +44,10 @@ pub fn template_causes<'a>(
 }
 
 /// The parts of an object in which any change is one to its pods.
-pub fn roots<'a>(object: &Object, workload: &Workload<'a>) -> Vec<Path<'a>> {
+pub fn roots<'a>(object: &Object, workload: &Workload<'a>) -> BTreeSet<Path<'a>> {
     // The metadata of a bare Pod changes under it.
     if kapp::waits_for(object) || workload.pods.iter().any(|pod| pod.is_the_object()) {
-        return vec![Path::of(&["spec"])];
+        return BTreeSet::from([Path::of(&["spec"])]);
     }
     // Of the fields that an operator makes pods from, only the images and metadata are sure.
     let is_operated = matches!(workload.rollout, Rollout::Rolls | Rollout::Reloads);
@@ -53,16 +55,22 @@ pub fn roots<'a>(object: &Object, workload: &Workload<'a>) -> Vec<Path<'a>> {
         true => pod.root.clone(),
         false => pod.metadata_path(),
     };
-    let mut roots = Vec::from_iter(workload.pods.iter().map(root));
-    let images = workload.containers.iter().map(|container| &container.image_field);
-    let loose = images.filter(|field| !roots.iter().any(|root| field.starts_with(root)));
-    roots.extend(Vec::from_iter(loose.cloned()));
+    let mut roots = BTreeSet::from_iter(workload.pods.iter().map(root));
+    for Container { image_field, .. } in &workload.containers {
+        if !is_under(&roots, image_field) {
+            roots.insert(image_field.clone());
+        }
+    }
     roots
 }
 
-/// The container whose image this is.
-pub fn container_of<'a>(difference: &Difference, workload: &Workload<'a>) -> Option<&'a str> {
-    workload.containers.iter().find(|container| container.image_field == difference.field)?.name
+pub fn is_under<'a>(roots: &BTreeSet<Path<'a>>, field: &Path<'a>) -> bool {
+    (0..=field.len()).any(|length| roots.contains(&Path(field[..length].to_vec())))
+}
+
+/// The name of each container, by the field of its image.
+pub fn containers<'w, 'a>(workload: &'w Workload<'a>) -> HashMap<&'w Path<'a>, &'a str> {
+    workload.containers.iter().filter_map(|it| Some((&it.image_field, it.name?))).collect()
 }
 
 /// Says why a template changed. A checksum or a versioned name gives way to the config behind it.
@@ -81,13 +89,14 @@ pub fn causes(
         config.iter().filter(is_trigger).flat_map(|change| change.causes.clone()).collect();
 
     let is_renaming = config::is_renaming(config);
-    let has_new_image = differences.iter().any(|found| container_of(found, workload).is_some());
+    let containers = containers(workload);
+    let has_new_image = differences.iter().any(|found| containers.contains_key(&found.field));
     let mut checksum = None;
     for difference in differences.iter().filter(|found| !is_renaming(found)) {
         match annotation_key(difference) {
             Some(keys::CONFIG_CHECKSUM) => checksum = Some(difference.change),
             Some(key) if has_new_image && key.starts_with(keys::IMAGE_PREFIX) => {}
-            _ => causes.push(describe(difference, workload)),
+            _ => causes.push(describe(difference, containers.get(&difference.field).copied())),
         }
     }
     match checksum {
@@ -109,8 +118,8 @@ pub fn annotation_key<'d>(difference: &'d Difference) -> Option<&'d str> {
     }
 }
 
-fn describe(difference: &Difference, workload: &Workload) -> Cause {
-    match container_of(difference, workload) {
+fn describe(difference: &Difference, container: Option<&str>) -> Cause {
+    match container {
         Some(name) => values::with_values(Cause::new("image of container").name(name), difference),
         None => values::describe(difference),
     }

@@ -48,7 +48,8 @@ fn hints(sought: &[&Source], side: &Side) -> Result<HashMap<usize, Vec<Cause>>, 
     let mut hints = HashMap::<_, Vec<Cause>>::default();
     for Applied { name, object, .. } in side.objects.iter().filter(|_| !sought.is_empty()) {
         let mut hint = |id, verb, field: Path| {
-            let is_own = |source: &&&Source| source.objects().any(|it| std::ptr::eq(it, *object));
+            let is_own =
+                |source: &&&Source| source.in_effect().any(|it| std::ptr::eq(it.object, *object));
             if by_id.get(&id).is_some_and(|source| !is_own(source)) {
                 hints.entry(id).or_default().push(Cause::about(name).words(verb).name(field));
             }

@@ -116,13 +116,12 @@ impl<'a> WorkloadChange<'a> {
             return Verdict::Untouched;
         }
         let hold = self.update.hold(way);
+        let images = template::containers(workload);
         match workload.rollout {
             Rollout::Immutable | Rollout::InPlace if is_refused => {
                 Verdict::Quiet("the deployer makes it anew")
             }
-            Rollout::InPlace
-                if taken.any(|found| template::container_of(found, workload).is_some()) =>
-            {
+            Rollout::InPlace if taken.any(|found| images.contains_key(&found.field)) => {
                 Verdict::Rolls
             }
             Rollout::InPlace => Verdict::Quiet("it changes in place"),

@@ -186,3 +186,19 @@ fn an_interrupt_leaves_no_files_and_no_children() {
         assert_eq!(sh(&directory, &script).ok(), format!("{status}\n"));
     }
 }
+
+#[test]
+fn a_kustomization_that_is_not_rendered_is_never_called_unchanged() {
+    let overlay = "resources: [shop.yaml]\nimages: [{name: shop/web, newTag: '1'}]\n";
+    let directory = Directory::with(&[]);
+    for (side, tag) in [("old", "'1'"), ("new", "'2'")] {
+        directory.write(format!("{side}/kustomization.yaml"), "components: [a]\nresources: [eu]");
+        directory.write(format!("{side}/eu/kustomization.yaml"), &overlay.replace("'1'", tag));
+        directory.write(format!("{side}/eu/shop.yaml"), OLD);
+        directory.write(format!("{side}/eu/values.yaml"), &format!("password: {tag}"));
+        let generator = "configMapGenerator: [{name: a, envs: [a.env]}]";
+        directory.write(format!("{side}/us/kustomization.yaml"), generator);
+        directory.write(format!("{side}/us/shop.yaml"), OLD);
+    }
+    assert_snapshot!(directory.sh("krm-annotate diff old new --targets '*'").stdout);
+}

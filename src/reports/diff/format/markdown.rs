@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use super::outline::{Breakage, Group, Listing, objects_in};
 use super::wording::{CALM, FAILED};
+use crate::reports::diff::cause::Alteration;
 use crate::reports::diff::report::{Diff, Section};
 use crate::reports::markup::count;
 use crate::reports::markup::{code, printable};
@@ -51,12 +52,16 @@ impl Diff {
 
     /// What a reviewer must see without unfolding anything.
     fn headline(&self) -> String {
+        let others =
+            self.findings(Section::Other).iter().filter(|it| it.change == Alteration::Removed);
+        let removed = self.findings(Section::Removed).len() + others.count();
         let grave = [
             (self.findings(Section::Rollouts).len(), "workload", "will roll"),
             (self.findings(Section::Refused).len(), "change", "will be refused"),
-            (self.findings(Section::MayRoll).len(), "change", "may restart pods"),
+            (self.findings(Section::MayRoll).len(), "object", "may restart pods"),
             (self.failures.len(), "target", "could not be rendered"),
             (self.findings(Section::Unstable).len(), "object", "different in every render"),
+            (removed, "object", "removed"),
         ];
         let present = grave.into_iter().filter(|(number, ..)| *number > 0);
         let parts = present.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun)));

@@ -14,6 +14,15 @@ use crate::reports::diff::report::{Diff, Finding, Section, Stage};
 const CROWD: usize = 4;
 const LISTED_CAUSES: usize = 12;
 const LISTED_LINES: usize = 15;
+/// Words in a failure that do not say what to do about it here, and what does.
+const FIXES: [(&str, &str); 2] = [
+    (
+        "external plugins disabled",
+        "To run a function that a kustomization lists, render with \
+         `kustomize build --enable-alpha-plugins --enable-exec`.",
+    ),
+    ("[kustomize-input]", "Give `--render 'kustomize build .'`."),
+];
 
 /// The changes that these targets, and no others, have in common.
 pub struct Group<'d> {
@@ -86,16 +95,14 @@ impl Diff {
             Breakage { targets, stage, lines, fix: fix_for(stderr) }
         });
         let mut breakages = Vec::from_iter(breakages);
-        breakages.sort_by(|a, b| a.targets.cmp(&b.targets));
+        // What the change itself has broken comes first.
+        breakages.sort_by_key(|it| (it.stage != Stage::New, it.targets.first().copied()));
         breakages
     }
 }
 
-/// A kustomization that lists the function under `transformers` stops a plain `kustomize build`.
 fn fix_for(stderr: &str) -> Option<&'static str> {
-    let fix = "To run a function that a kustomization lists, render with \
-               `kustomize build --enable-alpha-plugins --enable-exec`.";
-    stderr.contains("external plugins disabled").then_some(fix)
+    FIXES.iter().find(|(words, _)| stderr.contains(words)).map(|(_, fix)| *fix)
 }
 
 /// The findings that are one change in several targets. Overlays tend to differ in their
