@@ -59,7 +59,11 @@ pub const SHAPES: &[Shape] = &[
             let names = |prefix| each(n, |i| format!("{{name: {prefix}{}}},", 2 * i));
             let (workloads, sources) = (names("w"), names("c"));
             let checksum = format!("{{include: [{workloads}], ignoreSources: [{sources}]}}");
-            vec![("in", pairs(n, "")), config(format!("configChecksum: {checksum}"))]
+            let allow = format!("[{{code: missing-source, include: [{workloads}]}}]");
+            vec![
+                ("in", pairs(n, "")),
+                config(format!("configChecksum: {checksum}, allow: {allow}")),
+            ]
         },
     },
     Shape {
@@ -75,7 +79,7 @@ pub const SHAPES: &[Shape] = &[
         commands: REPORTS,
         files: |n| {
             let build = |value| {
-                let containers = each(n, |i| container(i, "app", &whole(&format!("c{i}"))));
+                let containers = each(n, |i| container(i, value, &whole(&format!("c{i}"))));
                 workload(0, &containers, "") + &each(n, |i| source(&format!("c{i}"), value))
             };
             vec![("in", build("a")), ("new", build("b"))]
@@ -93,6 +97,32 @@ pub const SHAPES: &[Shape] = &[
             );
             let sources = each(n, |i| source(&format!("c{i}"), "a"));
             vec![("in", workload(0, &container(0, "app", ""), &annotations) + &sources)]
+        },
+    },
+    Shape {
+        name: "Sources that one workload lists for Reloader",
+        commands: &["", "diff - new"],
+        files: |n| {
+            let list = each(n, |i| format!("c{i},"));
+            let reload =
+                format!(", annotations: {{configmap.reloader.stakater.com/reload: '{list}'}}");
+            let build = |value| {
+                let sources = each(n, |i| source(&format!("c{i}"), value));
+                workload(0, &container(0, "app", ""), &reload) + &sources
+            };
+            vec![("in", build("a")), ("new", build("b"))]
+        },
+    },
+    Shape {
+        name: "Consumers of all keys of one source",
+        commands: REPORTS,
+        files: |n| {
+            let build = |value| {
+                let data = each(n, |i| format!("k{i}: {value}, "));
+                object("v1", "ConfigMap", "c", &format!("data: {{{data}}}\n"))
+                    + &each(n, |i| workload(i, &container(0, "app", &whole("c")), ""))
+            };
+            vec![("in", build("a")), ("new", build("b"))]
         },
     },
     Shape {
@@ -188,7 +218,7 @@ pub const SHAPES: &[Shape] = &[
         commands: &["buildChecksum=true", "diff - new"],
         files: |n| {
             let build = |value| {
-                let list = each(200, |i| format!("{value}{i}, "));
+                let list = each(50, |i| format!("{value}{i}, "));
                 let containers = each(n / 4, |i| container(i, "app", "args: *list"));
                 let first = container(n, "app", &format!("args: &list [{list}]"));
                 workload(0, &(first + &containers), "")

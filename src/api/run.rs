@@ -9,7 +9,7 @@ use crate::graph::Model;
 use crate::graph::digest::SecretDigests;
 use crate::kinds::Table;
 use crate::krm::{
-    Allowance, Build, Code, Diagnostic, Identity, Object, Parsed, Selection, Severity,
+    Allowance, Build, Code, Diagnostic, Identity, Object, Parsed, SelectorIndex, Severity,
 };
 use crate::transformers::{Context, Environment, Matched};
 
@@ -148,23 +148,23 @@ impl<'a> Run<'a> {
 
     /// Each allowed code, with each object that it is allowed for or with `None` for all.
     fn allowed(&self) -> HashSet<(Code, Option<Identity<String>>)> {
-        let mut allowed = HashSet::default();
+        let (mut allowed, mut selectors) = (HashSet::default(), Vec::new());
         for OrString(Allowance { code, include }) in &self.spec.allow {
-            if include.is_empty() {
-                allowed.insert((*code, None));
-                continue;
-            }
-            let objects = self.build.objects.iter().chain(self.live);
-            for object in objects.filter(|object| {
-                self.model().is_selected(object, Selection { include, exclude: &[] })
-            }) {
+            allowed.extend(include.is_empty().then_some((*code, None)));
+            selectors.extend(include.iter().map(|selector| (Some(selector), (*code, selector))));
+        }
+        if selectors.is_empty() {
+            return allowed;
+        }
+        let index = SelectorIndex::new(selectors);
+        for object in self.build.objects.iter().chain(self.live) {
+            let namespace = self.table.namespace_of(object);
+            let candidates = index.candidates(namespace, object.name());
+            for (code, _) in candidates.filter(|(_, it)| it.matches(object, namespace)) {
                 // `versioned` may have renamed it since the diagnostic.
-                let names = [object.name(), object.written_name()];
-                allowed.extend(
-                    names.map(|name| {
-                        (*code, Some(Identity { name, ..object.identity() }.to_owned()))
-                    }),
-                );
+                for name in [object.name(), object.written_name()] {
+                    allowed.insert((code, Some(Identity { name, ..object.identity() }.to_owned())));
+                }
             }
         }
         allowed

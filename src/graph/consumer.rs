@@ -31,6 +31,8 @@ pub struct Consumer<'a> {
     pub uses: Vec<Use<'a>>,
     /// Where there are several pods, the positions in `uses` by the root of the pod around them.
     by_pod: HashMap<Option<Path<'a>>, Vec<usize>>,
+    /// The ids of the sources that its `reload` lists for Reloader match.
+    for_reloader: HashSet<usize>,
     /// The members of its `ignore-sources`.
     ignores: Vec<Resolved<'a>>,
 }
@@ -71,9 +73,12 @@ impl<'a> Consumers<'a> {
         let is_ignore =
             |(reference, _): &mut Resolved| matches!(reference.authority, Authority::IgnoreSources);
         let ignores = references.extract_if(.., is_ignore).collect();
-        let (uses, by_pod) = Default::default();
-        let mut consumer = Consumer { object, workload, uses, by_pod, ignores };
-        references.extend(self.listed_for_reloader(&consumer));
+        let (uses, by_pod, for_reloader) = Default::default();
+        let mut consumer = Consumer { object, workload, uses, by_pod, for_reloader, ignores };
+        for (reference, resolution) in self.listed_for_reloader(&consumer) {
+            consumer.for_reloader.extend(resolution.source().map(|source| source.id));
+            references.push((reference, resolution));
+        }
         let is_list = |reference: &Reference| {
             matches!(reference.authority, Authority::DependsOn(_) | Authority::Reloader(_))
         };
@@ -214,11 +219,10 @@ impl<'a> Consumer<'a> {
             return false;
         };
         let wishes = self.wishes(source.kind);
+        let is_listed = self.for_reloader.contains(&source.id);
         let is_wanted = |annotations| {
-            let is_listed =
-                wishes.listed().filter_map(reloader::compile).any(|it| it.is_match(source.name));
             !reloader::ignores(annotations) && (is_listed || wishes.follow_named(annotations))
         };
-        !wishes.excluded().any(|name| name == source.name) && source.annotations().any(is_wanted)
+        source.annotations().any(is_wanted) && !wishes.excluded().any(|name| name == source.name)
     }
 }
