@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use krm_annotate::yaml::{self, Patch, Path, Scalar, Step};
-use krm_annotate::{Config, Environment};
+use krm_annotate::{Answer, Config, Environment};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -281,6 +281,27 @@ pub fn check_pipeline(text: &str) {
                 "{output:?}"
             );
         }
+    }
+}
+
+/// No report panics on any two inputs, in any format, and no input differs from itself.
+pub fn check_reports(old: &str, new: &str) {
+    let config = Config::default().set("secretKey.env", "KEY").within(&WithKey);
+    if let Ok(diff) = krm_annotate::diff(old, new, &config) {
+        assert!(!diff.to_text().is_empty() && diff.to_markdown().len() <= 60_000);
+        serde_json::to_string(&diff).unwrap();
+    }
+    if let Ok(same) = krm_annotate::diff(new, new, &config) {
+        assert!(!same.is_disruptive(), "{new:?} differs from itself: {}", same.to_text());
+    }
+    if let Ok(Answer { value: explanation, .. }) = krm_annotate::explain(new, &config) {
+        _ = (explanation.to_text(), explanation.to_mermaid());
+        serde_json::to_string(&explanation).unwrap();
+    }
+    let config = config.set("ownership.owner", "shop");
+    if let Ok(Answer { value: stale, .. }) = krm_annotate::stale(new, old, true, &config) {
+        let stubs = stale.to_yaml();
+        assert!(yaml::parse(&stubs).is_ok(), "{stubs:?} for {}", stale.to_text());
     }
 }
 

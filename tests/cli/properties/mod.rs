@@ -165,3 +165,8 @@ fn any_edit_at_any_place_gives_the_edited_data() {
 fn all_transformers_together_settle_in_one_run() {
     for_many_tapes(|tape| oracle::check_pipeline(&written(tape).1));
 }
+
+#[test]
+fn no_report_fails_on_any_two_builds() {
+    for_many_tapes(|tape| oracle::check_reports(&written(tape).1, &written(tape).1));
+}
