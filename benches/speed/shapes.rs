@@ -259,6 +259,28 @@ pub const SHAPES: &[Shape] = &[
         },
     },
     Shape {
+        name: "Revisions and Pods of one workload",
+        commands: &["trace", "trace -o json"],
+        files: |n| {
+            let owned = |kind, owner: String| {
+                let reference = format!("apiVersion: apps/v1, kind: {kind}, controller: true");
+                format!("ownerReferences: [{{{reference}, name: {owner}, uid: {owner}}}]")
+            };
+            let revision = |i| {
+                let containers = container(0, &format!("app:{i}"), &whole("c"));
+                let metadata = format!(
+                    ", uid: w{i}, {}, annotations: {{deployment.kubernetes.io/revision: '{i}'}}",
+                    owned("Deployment", format!("w{n}"))
+                );
+                let pod = format!("p{i}, {}", owned("ReplicaSet", format!("w{i}")));
+                workload(i, &containers, &metadata).replacen("Deployment", "ReplicaSet", 1)
+                    + &object("v1", "Pod", &pod, &format!("spec:\n  containers:\n{containers}"))
+            };
+            let own = workload(n, &container(0, "app", &whole("c")), &format!(", uid: w{n}"));
+            vec![("in", own + &source("c", "a") + &each(n, revision))]
+        },
+    },
+    Shape {
         name: "Live objects that left the build",
         commands: &["stale --live live ownership.owner=shop"],
         files: |n| {

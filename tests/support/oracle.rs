@@ -294,9 +294,14 @@ pub fn check_reports(old: &str, new: &str) {
     if let Ok(same) = krm_annotate::diff(new, new, &config) {
         assert!(!same.is_disruptive(), "{new:?} differs from itself: {}", same.to_text());
     }
-    if let Ok(Answer { value: explanation, .. }) = krm_annotate::explain(new, &config) {
+    if let Ok(Answer { value: explanation, .. }) =
+        krm_annotate::explain(new, &Default::default(), &config)
+    {
         _ = (explanation.to_text(), explanation.to_mermaid());
         serde_json::to_string(&explanation).unwrap();
+    }
+    if let Ok(Answer { value: trace, .. }) = krm_annotate::trace(new, None, &config) {
+        _ = (trace.to_text(), serde_json::to_string(&trace).unwrap());
     }
     let config = config.set("ownership.owner", "shop");
     if let Ok(Answer { value: stale, .. }) = krm_annotate::stale(new, old, true, &config) {
