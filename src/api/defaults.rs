@@ -19,7 +19,8 @@ pub fn turned_off(spec: &Spec, model: &Model) -> Option<Diagnostic> {
         "naming a transformer turns the defaults off, so {} did not run",
         lost.join(" and ")
     );
-    let fix = format!("to keep that, add {}=true", lost.join("=true "));
+    let which = if lost.len() == 1 { "it" } else { "them" };
+    let fix = format!("to run {which} too, add {}=true", lost.join("=true "));
     (!lost.is_empty()).then(|| Diagnostic::new(Code::DefaultsOff, cause, fix))
 }
 

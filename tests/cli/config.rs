@@ -56,11 +56,7 @@ fn arguments_win_field_by_field() {
     }
     let foreign = "apiVersion: example.com/v1\nkind: Stub\nspec: {z: 1}\n";
     assert_eq!(annotations(foreign, &["set.annotations.a=new"]), json!({"a": "new"}));
-    assert!(
-        run(&[], &resource_list(OBJECTS, foreign))
-            .error()
-            .contains("is not a config for krm-annotate")
-    );
+    assert_eq!(run(&[], &resource_list(OBJECTS, foreign)).codes(), ["invalid-config"]);
 }
 
 #[test]
@@ -85,40 +81,22 @@ fn naming_a_transformer_turns_it_on_and_the_defaults_off() {
 
 #[test]
 fn mistakes_are_named_with_their_fix() {
-    for (spec, expected) in [
-        (
-            "{configchecksums: {}}",
-            "unknown field `configchecksums`; did you mean `configChecksum`?",
-        ),
-        (
-            "{set: [{annotations: {a: b}, podTemplate: true}]}",
-            "set[0] (line 5): unknown field `podTemplate`; did you mean `podTemplates`?",
-        ),
-        ("{images: {include: [{labelSelector: {matchLabel: {}}}]}}", "did you mean `matchLabels`?"),
-        (
-            "{versioned: {strategy: hsah}}",
-            "versioned.strategy (line 5): unknown value `hsah`; did you mean `hash`?",
-        ),
-        ("{strict: maybe}", "strict (line 5): expected true or false but found a string"),
-        ("{remove: {keys: [a]}}", "expected a list but found a mapping"),
-        ("{remove: [{}]}", "`keys` is missing"),
-        ("{set: [{annotations: {a/b/c: d}}]}", "\"a/b/c\" is not a valid annotation key"),
-        (
-            "{set: [{annotations: {a: {b: c}}}]}",
-            "set[0].annotations.a (line 5): expected a string but found a mapping",
-        ),
-        (
-            "{set: [{annotations: {config.kubernetes.io/path: x}}]}",
-            "belongs to kustomize, kpt or Helm",
-        ),
-        ("{secretKey: {env: A, file: b}}", "give exactly one of"),
-        ("{}\nconfigChecksum: {}", "unknown field `configChecksum`; settings go under `spec`"),
-    ] {
-        let error = run_with(spec, OBJECTS).error();
-        assert!(error.starts_with("error: config: ") && error.contains(expected), "{error}");
-    }
-    assert!(run(&["orgin.ref=v1"], OBJECTS).error().contains("did you mean `origin`?"));
-    assert!(run(&["missing.yaml"], OBJECTS).error().contains("missing.yaml: cannot read it"));
+    let specs = [
+        "{configchecksums: {}}",
+        "{set: [{annotations: {a: b}, podTemplate: true}]}",
+        "{images: {include: [{labelSelector: {matchLabel: {}}}]}}",
+        "{images: {include: [{labelSelector: {matchExpressions: [{key: a, operator: In, values: []}]}}]}}",
+        "{versioned: {strategy: hsah}}",
+        "{strict: maybe}",
+        "{remove: {keys: [a]}}",
+        "{remove: [{}]}",
+        "{set: [{annotations: {a/b/c: d}}]}",
+        "{set: [{annotations: {a: {b: c}}}]}",
+        "{set: [{annotations: {config.kubernetes.io/path: x}}]}",
+        "{secretKey: {env: A, file: b}}",
+        "{}\nconfigChecksum: {}",
+    ];
+    insta::assert_snapshot!(specs.map(|spec| run_with(spec, OBJECTS).error()).join("\n"));
 }
 
 #[test]

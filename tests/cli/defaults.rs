@@ -9,8 +9,8 @@ const OWNER: &str = "ownership.owner=shop";
 
 #[test]
 fn the_note_names_the_settings_that_keep_the_defaults() {
-    assert_snapshot!(run(&[OWNER], SHOP).stderr, @"note: naming a transformer turns the defaults off, so configChecksum and images did not run; to keep that, add configChecksum=true images=true [defaults-off]");
-    assert_snapshot!(run(&[OWNER, "images=true"], SHOP).stderr, @"note: naming a transformer turns the defaults off, so configChecksum did not run; to keep that, add configChecksum=true [defaults-off]");
+    assert_snapshot!(run(&[OWNER], SHOP).stderr, @"note: naming a transformer turns the defaults off, so configChecksum and images did not run; to run them too, add configChecksum=true images=true [defaults-off]");
+    assert_snapshot!(run(&[OWNER, "images=true"], SHOP).stderr, @"note: naming a transformer turns the defaults off, so configChecksum did not run; to run it too, add configChecksum=true [defaults-off]");
     assert_eq!(run(&[OWNER, "configChecksum=true", "images=true"], SHOP).stderr, "");
 }
 

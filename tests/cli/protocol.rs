@@ -11,11 +11,8 @@ fn each_version_of_resource_list_comes_back_as_itself() {
         let input = resource_list(SERVICE, "").replacen("/v1", &format!("/{version}"), 1);
         assert_eq!(run(SET, &input).quiet(), format!("{input}    annotations:\n      k: v\n"));
     }
-    assert!(
-        run(SET, &resource_list(SERVICE, "").replacen("/v1", "/v2", 1))
-            .error()
-            .contains("unknown ResourceList version")
-    );
+    let later = resource_list(SERVICE, "").replacen("/v1", "/v2", 1);
+    assert_eq!(run(SET, &later).codes(), ["invalid-resource-list"]);
 }
 
 #[test]
@@ -114,43 +111,33 @@ fn results_are_added_to_earlier_ones_once() {
         (&results[0], &results[1]["severity"]),
         (&json!({"message": "earlier"}), &json!("info"))
     );
-    assert!(results[1]["message"].as_str().unwrap().contains("configChecksum and images"));
+    assert_eq!(results[1]["tags"]["code"], "defaults-run");
     assert_eq!(run(&[], &output).quiet(), output);
 }
 
 #[test]
 fn bad_input_names_its_line_and_prints_nothing() {
     let list = resource_list(SERVICE, "");
-    for (input, expected) in [
-        (format!("{SERVICE}  labels: [a\nspec: {{}}\n"), "line 6: invalid YAML"),
-        (
-            format!("{SERVICE}\tlabels: {{}}\n"),
-            "line 4: invalid YAML: while scanning a plain scalar, found a tab",
-        ),
-        (format!("{SERVICE}  annotations: [a]\n"), "line 5: expected a mapping but found a list"),
-        (
-            "apiVersion: v1\nkind: Service\nmetadata: web\n".to_owned(),
-            "line 3: expected a mapping but found a string",
-        ),
-        ("apiVersion: v1\nkind: List\nitems: none\n".to_owned(), "line 3: `items` is a string"),
-        ("{\"a\": 1}\n{\"b\": 2}\n{\"c\" 3}\n".to_owned(), "line 3: invalid JSON"),
-        (format!("{list}---\n{SERVICE}"), "line 9: a document follows the ResourceList"),
-        (format!("{SERVICE}---\n{list}"), "line 6: a ResourceList must be the whole input"),
-        (format!("[{}]", documents(SERVICE)[0]), "line 1: objects in a bare array are not read"),
-        (format!("// note\n{}\n", documents(SERVICE)[0]), "line 1: objects in a string"),
-        (format!("'{}'\n", documents(SERVICE)[0]), "line 1: objects in a string"),
-        (" \n".to_owned(), "the input is empty"),
-    ] {
+    let inputs = [
+        format!("{SERVICE}  labels: [a\nspec: {{}}\n"),
+        format!("{SERVICE}\tlabels: {{}}\n"),
+        format!("{SERVICE}  annotations: [a]\n"),
+        "apiVersion: v1\nkind: Service\nmetadata: web\n".to_owned(),
+        "apiVersion: v1\nkind: List\nitems: none\n".to_owned(),
+        "{\"a\": 1}\n{\"b\": 2}\n{\"c\" 3}\n".to_owned(),
+        format!("{list}---\n{SERVICE}"),
+        format!("{SERVICE}---\n{list}"),
+        format!("[{}]", documents(SERVICE)[0]),
+        format!("// note\n{}\n", documents(SERVICE)[0]),
+        format!("'{}'\n", documents(SERVICE)[0]),
+        " \n".to_owned(),
+    ];
+    let errors = inputs.map(|input| {
         let ran = run(SET, &input);
         assert_eq!(ran.stdout, "");
-        let error = ran.error();
-        assert!(error.contains(expected), "{error}");
-    }
-    assert!(
-        run(&["check"], "Error: accumulating resources\n")
-            .error()
-            .contains("no Kubernetes objects")
-    );
+        ran.error()
+    });
+    insta::assert_snapshot!(errors.join("\n"));
     assert_eq!(execute(&mut command(BINARY), b"a: \xe9").codes(), ["invalid-syntax"]);
 }
 

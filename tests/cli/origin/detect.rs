@@ -83,7 +83,7 @@ fn nothing_is_detected_unless_asked() {
 #[test]
 fn finding_nothing_is_a_warning() {
     let ran = detect(&Directory::with(&[]), "", "", &local());
-    assert!(ran.stderr.contains("set `origin.repo`"), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["origin-undetected"]);
     assert_eq!(ran.ok(), local());
 }
 
@@ -100,7 +100,7 @@ fn a_directory_that_the_host_does_not_name_is_looked_for_and_never_guessed() {
     }
     for input in [by_kpt_eval, from_helm("shop/templates/web.yaml")] {
         let ran = detect(&directory, "", "", &input);
-        assert!(ran.stderr.contains("set `origin.buildDir`"), "{}", ran.stderr);
+        assert_eq!(ran.codes(), ["origin-outside-repository"]);
         assert_eq!(origin(&ran.ok()), json!({"repo": REPO, "ref": commit}));
     }
 }

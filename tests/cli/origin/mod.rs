@@ -75,9 +75,7 @@ fn kustomizes_invented_paths_are_not_used_and_one_warning_names_the_fix() {
     );
     let input = format!("{one}---\n{one}");
     let ran = run_with(STATED, &input);
-    assert_eq!(ran.stderr.lines().count(), 1);
-    assert!(ran.stderr.contains("Service web and 1 more"), "{}", ran.stderr);
-    assert!(ran.stderr.contains("buildMetadata: [originAnnotations]"), "{}", ran.stderr);
+    insta::assert_snapshot!(ran.stderr, @"warning: origin: the input names no file for Service web and 1 more; under kustomize, add `buildMetadata: [originAnnotations]` to the top kustomization [origin-no-file]");
     assert_eq!(ran.ok(), input);
 }
 
@@ -91,15 +89,15 @@ fn a_plain_stream_gets_the_repo_and_the_current_ref() {
 fn a_path_that_leaves_the_repository_is_a_warning() {
     let input = from_kustomize("path: ../../../web.yaml");
     let ran = run_with(STATED, &input);
-    assert!(ran.stderr.contains("set `origin.buildDir`"), "{}", ran.stderr);
+    assert_eq!(ran.codes(), ["origin-outside-repository"]);
     assert_eq!(ran.ok(), input);
 }
 
 #[test]
 fn a_build_directory_needs_a_repository_to_be_in() {
     let error = |spec| run_with(spec, &service(json!({}))).error();
-    assert!(error("{origin: {buildDir: a}}").contains("give `repo` too"));
-    assert!(error("{origin: {repo: r, buildDir: ../a}}").contains("leaves the repository"));
+    insta::assert_snapshot!(error("{origin: {buildDir: a}}"), @"error: config: origin: `buildDir` is a place in a repository; give `repo` too [invalid-config]");
+    insta::assert_snapshot!(error("{origin: {repo: r, buildDir: ../a}}"), @"error: config: origin: `buildDir` leaves the repository; give it from the root [invalid-config]");
 }
 
 #[test]
@@ -200,8 +198,9 @@ fn a_malformed_origin_is_named_and_nothing_changes() {
         let list = resource_list(&stream, &config(STATED));
         let ran = run(&[], &list);
         assert_eq!(objects(&ran.stdout), objects(&list));
-        let error = ran.error();
-        assert!(error.contains("Service web") && error.contains(ORIGIN), "{error}");
-        assert!(error.contains("malformed") && !error.contains("s3cret"), "{error}");
+        let result = &documents(&ran.stdout)[0]["results"][0];
+        assert_eq!(result["resourceRef"]["name"], "web");
+        assert_eq!((ran.status, ran.codes()), (1, vec!["invalid-origin"]));
+        assert!(!ran.stderr.contains("s3cret"), "{ran:?}");
     }
 }

@@ -22,6 +22,13 @@ fn no_report_or_message_has_a_command_for_a_terminal_or_a_runner() {
         ("a.yaml", HOSTILE),
         ("b.yaml", &changed),
         ("live.yaml", LIVE),
+        (
+            "pod.yaml",
+            &LIVE.replace(
+                "kind: Service",
+                "kind: Pod, spec: {containers: [{name: '::a::', image: '##[b]'}]}",
+            ),
+        ),
         ("d/::error::\n##[error].yaml", "a: ["),
     ]);
     for command in [
@@ -35,6 +42,7 @@ fn no_report_or_message_has_a_command_for_a_terminal_or_a_runner() {
         "diff a.yaml b.yaml -o markdown",
         "stale -f a.yaml --live live.yaml -n a ownership.owner=shop",
         "stale -f a.yaml --live live.yaml -n a ownership.owner=shop -o yaml",
+        "trace -f pod.yaml",
         "-f a.yaml strict=true -n a",
         "-f d",
         "$'\\n::error::=1' -f a.yaml",
