@@ -52,7 +52,8 @@ pub fn find(
             (values.pop().map(Vec::from), format!("the entry that `key` names in Secret {name}"))
         }
     };
-    let key = key.map(narrowed);
+    // A key that is no text stays as it is.
+    let key = key.map(|key| encoding::decode_text(key.clone()).map_or(key, String::into_bytes));
     // Editors and `echo` put these around a key, and one key must give one checksum.
     let key = key
         .as_deref()
@@ -61,12 +62,4 @@ pub fn find(
     key.map(Some).ok_or_else(|| {
         invalid(&format!("{place} is missing or empty"), "put a long random key there")
     })
-}
-
-/// The same key, saved as UTF-16. One random binary key in 30,000 starts like that too, but is
-/// then far from ASCII.
-fn narrowed(key: Vec<u8>) -> Vec<u8> {
-    let is_text =
-        |text: &String| 2 * text.chars().filter(char::is_ascii).count() > text.chars().count();
-    encoding::from_utf_16(&key).filter(is_text).map_or(key, String::into_bytes)
 }

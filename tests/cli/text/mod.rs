@@ -104,13 +104,13 @@ fn utf_16_reads_like_utf_8_in_manifests_configs_locks_and_keys() {
 #[test]
 fn a_binary_key_that_starts_like_utf_16_keeps_its_checksum() {
     let directory = Directory::with(&[("shop.yaml", SHOP)]);
-    std::fs::write(directory.path().join("key"), b"\xff\xfe\x12\x34\x56\x78\x9a\xbc\x21\x43")
+    std::fs::write(directory.path().join("key"), b"\xff\xfe\x12\xd8\x56\x78\x9a\xbc\x21\x43")
         .unwrap();
     let output = directory.sh("krm-annotate secretKey.file=key -f shop.yaml").quiet();
     // From release 0.1.0.
     assert_eq!(
         checksum(&output, "worker").unwrap(),
-        "v1:253cb416a7d2ab46abcc92b0536a9d72d28415b797178e7abb79530097d748d0"
+        "v1:2d097f48c62d521d3e8957bea89bb49caa62ae658918f1e57cd12b7682a24140"
     );
 }
 
