@@ -15,7 +15,7 @@ RUN mkdir /image/etc \
 FROM scratch
 LABEL org.opencontainers.image.title="krm-annotate" \
       org.opencontainers.image.description="A KRM function that annotates Kubernetes manifests" \
-      org.opencontainers.image.version="0.1.0" \
+      org.opencontainers.image.version="0.2.0" \
       org.opencontainers.image.licenses="Apache-2.0"
 COPY --from=build /image /
 USER 65534:65534
