@@ -1,4 +1,4 @@
-//! Every project of real manifests, as one stream and as kpt's ResourceList.
+//! Every project of real manifests, as one stream and as kpt's ResourceList, and every chart.
 
 use crate::support::*;
 
@@ -96,5 +96,15 @@ fn only_our_annotations_change_and_only_once() {
         );
         (checked, checksums) = (checked + 1, checksums + written);
     }
-    assert!(checked >= 8 && checksums >= 20, "{checked} projects, {checksums} checksums");
+    assert!(checked >= 8 && checksums >= 15, "{checked} projects, {checksums} checksums");
+}
+
+#[test]
+fn in_rendered_charts_too() {
+    let files = walkdir::WalkDir::new(corpus("charts")).min_depth(2).sort_by_file_name();
+    let check_file = |file: walkdir::DirEntry| {
+        check(&file.path().display().to_string(), &read(file.into_path()))
+    };
+    let checksums: usize = files.into_iter().map(|file| check_file(file.unwrap())).sum();
+    assert!(checksums >= 50, "{checksums} checksums");
 }
