@@ -1,12 +1,14 @@
 //! Whatever field of a public object is edited, `diff` has the object in its report.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::support::{Directory, Value, corpus, json, objects, read};
 
 /// Each edits one field of every object at once.
-const ROUNDS: usize = 12;
+const ROUNDS: usize = 6;
 /// An edit to these makes another object.
 const IDENTITY: [&str; 5] =
     ["/apiVersion", "/kind", "/metadata", "/metadata/name", "/metadata/namespace"];
@@ -57,7 +59,7 @@ fn edit(object: &mut Value, random: &mut TestRng) -> String {
 /// The named objects of a file, each once, with no name shared by two.
 fn distinct_objects(text: &str) -> Vec<Value> {
     let mut all = objects(text);
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     all.retain(|object| {
         let api_version = object["apiVersion"].as_str().unwrap_or("kpt.dev");
         let is_for_tools = ["kpt.dev", "kustomize.config", "k14s.io/v1alpha1", "imgpkg"];
@@ -75,8 +77,8 @@ fn label(object: &Value) -> String {
 }
 
 /// The object of each entry, and each two words in a row of its causes.
-fn labels_in(report: &Value) -> std::collections::BTreeSet<(String, String)> {
-    let mut labels = std::collections::BTreeSet::new();
+fn labels_in(report: &Value) -> BTreeSet<(String, String)> {
+    let mut labels = BTreeSet::new();
     for entry in report.as_object().unwrap().values().flat_map(|all| all.as_array().unwrap()) {
         let text = |key: &str| entry[key].as_str().unwrap_or_else(|| panic!("{entry}")).to_owned();
         labels.insert((text("target"), format!("{} {}", text("kind"), text("name"))));

@@ -56,8 +56,8 @@ impl<'a> Runner<'a> {
             compared.add(section, causes.into_iter().filter(is_kept));
         }
 
-        // New pods get all of the new config.
-        if !compared.entries.contains_key(&Section::Rollouts) {
+        // New pods get all of the new config, and a refusal has to be dealt with first.
+        if !compared.entries.keys().any(|it| matches!(it, Section::Rollouts | Section::Refused)) {
             let has_new_template = !compared.entries.keys().all(|it| *it == Section::Scaled);
             for (section, causes) in effect::of_config(after, role, &config, has_new_template) {
                 compared.add(section, causes);

@@ -10,7 +10,7 @@ use super::fields::{self, Difference};
 use super::values;
 use crate::graph::Consumer;
 use crate::kinds::{Container, Pod, Rollout, Table, Workload};
-use crate::krm::{Object, keys};
+use crate::krm::{Object, host, keys};
 use crate::tools::kapp;
 use crate::yaml::{Path, Step};
 
@@ -24,7 +24,9 @@ fn differences_between<'a>(
     new: (&'a Object<'a>, &Workload<'a>),
 ) -> Vec<Difference<'a>> {
     let roots = BTreeSet::from_iter([old, new].into_iter().flat_map(|it| roots(it.0, it.1)));
-    roots.iter().flat_map(|root| fields::differences(old.0, new.0, root)).collect()
+    let all = roots.iter().flat_map(|root| fields::differences(old.0, new.0, root));
+    // Some operators give pods the annotations of the object itself.
+    all.filter(|found| !annotation_key(found).is_some_and(host::is_bookkeeping)).collect()
 }
 
 /// How the pod templates of two objects of one kind differ, short of the config checksum and of the

@@ -157,5 +157,5 @@ fn a_refusal_is_not_cut_from_a_comment_on_many_targets() {
     let markdown = directory.sh("krm-annotate diff old new --targets '*' -o markdown").quiet();
     assert!(markdown.len() <= 60_000 && markdown.contains("`Job migrate`"));
     assert_eq!(markdown.matches("<details>").count(), markdown.matches("</details>").count());
-    assert_snapshot!(markdown.lines().last().unwrap(), @"Left out for length: 156 more folds. `-o text` has it all.");
+    assert_snapshot!(markdown.lines().last().unwrap(), @"Left out for length: more changes in 156 targets.");
 }

@@ -1,5 +1,6 @@
 //! The report as one comment on a pull request.
 
+use std::collections::BTreeSet;
 use std::fmt::{Display, Write};
 
 use super::outline::{Breakage, Group, Listing, objects_in};
@@ -13,7 +14,10 @@ use crate::reports::markup::{code, printable};
 const MAX_BYTES: usize = 60_000;
 /// Targets are left out before a list gets shorter than this.
 const FEWEST_ENTRIES: usize = 3;
+/// A change to many targets gets the room of as many, up to this.
+const MOST_SHARES: usize = 10;
 const NAMES_IN_LIST: usize = 50;
+const TARGETS_IN_LIST: usize = 20;
 const NAMES_IN_SUMMARY: usize = 3;
 const CHARACTERS_IN_LINE: usize = 1000;
 
@@ -36,15 +40,13 @@ impl Diff {
     /// The report in at most 60,000 bytes. Text from the input stays in code spans.
     pub fn to_markdown(&self) -> String {
         let mut groups = self.groups();
-        // The gravest come first, and are the last to be left out.
-        groups.sort_by_key(|Group { targets, sections }| {
-            let gravest = sections.keys().next().copied();
-            (!sections.contains_key(&Section::Refused), gravest, std::cmp::Reverse(targets.len()))
-        });
+        // What comes first is the last to be left out.
+        groups.sort_by_key(|group| !group.sections.contains_key(&Section::Refused));
         let comment = Comment { diff: self, groups, breakages: self.breakages() };
         let fits = |folds, entries| comment.write(Limits { folds, entries }).len() <= MAX_BYTES;
         let folds = comment.groups.len().max(comment.breakages.len());
-        let folds = largest(folds, |folds| fits(folds, FEWEST_ENTRIES));
+        let folds =
+            largest(folds, |folds| fits(folds, FEWEST_ENTRIES)).max(usize::from(fits(1, 0)));
         let longest = self.sections.values().map(Vec::len).max().unwrap_or_default();
         let entries = largest(longest, |entries| fits(folds, entries));
         comment.write(Limits { folds, entries })
@@ -88,23 +90,28 @@ impl Comment<'_> {
             _ = writeln!(text, "\n#### {FAILED}");
         }
         breakages.iter().take(limits.folds).for_each(|broken| text += &broken.to_markdown());
-        text += &left_out(breakages.len(), limits.folds, "more failure");
+        text += &left_out("failures", breakages.iter().skip(limits.folds).map(|it| &it.targets));
         if !breakages.is_empty() && !groups.is_empty() {
             text += "\n#### Changes\n";
         }
         let is_headline_enough = diff.targets == 0 && diff.sections.len() == 1;
         for group in groups.iter().take(limits.folds) {
-            text += &group.to_markdown(limits.entries, is_headline_enough);
+            text += &group.to_markdown(
+                limits.entries * group.targets.len().clamp(1, MOST_SHARES),
+                is_headline_enough,
+            );
         }
-        text + &left_out(groups.len(), limits.folds, "more fold")
+        text + &left_out("more changes", groups.iter().skip(limits.folds).map(|it| &it.targets))
     }
 }
 
-fn left_out(all: usize, shown: usize, noun: &str) -> String {
-    match all.saturating_sub(shown) {
-        0 => String::new(),
-        rest => format!("\nLeft out for length: {}. `-o text` has it all.\n", count(rest, noun)),
+fn left_out<'d>(what: &str, targets: impl Iterator<Item = &'d Vec<&'d str>>) -> String {
+    let targets = Vec::from_iter(targets);
+    if targets.is_empty() {
+        return String::new();
     }
+    let distinct = BTreeSet::from_iter(targets.into_iter().flatten()).len();
+    format!("\nLeft out for length: {what} in {}.\n", count(distinct.max(1), "target"))
 }
 
 impl Group<'_> {
@@ -159,7 +166,7 @@ impl Breakage<'_> {
 fn fold_targets(targets: &[&str], gist: &str, body: &str) -> String {
     let summary = format!("{}: {gist}", names(targets, NAMES_IN_SUMMARY, html_code));
     match targets.len() > NAMES_IN_SUMMARY {
-        true => fold(&summary, &format!("\nIn {}.\n{body}", names(targets, NAMES_IN_LIST, code))),
+        true => fold(&summary, &format!("\nIn {}.\n{body}", names(targets, TARGETS_IN_LIST, code))),
         false => fold(&summary, body),
     }
 }

@@ -2,6 +2,7 @@
 //! the same causes in many objects.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -64,7 +65,7 @@ pub fn objects_in(entries: &[Listing]) -> usize {
 }
 
 impl Diff {
-    /// In the order of their targets.
+    /// Those of the most targets first, and then the gravest.
     pub(super) fn groups(&self) -> Vec<Group<'_>> {
         let mut groups: BTreeMap<Vec<&str>, BTreeMap<Section, Vec<Listing>>> = BTreeMap::new();
         for (&section, findings) in &self.sections {
@@ -81,7 +82,10 @@ impl Diff {
         for entries in groups.values_mut().flat_map(BTreeMap::values_mut) {
             *entries = gather_crowds(std::mem::take(entries));
         }
-        groups.into_iter().map(|(targets, sections)| Group { targets, sections }).collect()
+        let groups = groups.into_iter().map(|(targets, sections)| Group { targets, sections });
+        let mut groups = Vec::from_iter(groups);
+        groups.sort_by_key(|it| (Reverse(it.targets.len()), it.sections.keys().next().copied()));
+        groups
     }
 
     pub(super) fn breakages(&self) -> Vec<Breakage<'_>> {
@@ -147,6 +151,6 @@ fn gather_crowds(mut entries: Vec<Listing>) -> Vec<Listing> {
         }
     }
     // What bears on most objects comes first, and is the last to be cut from a comment.
-    gathered.sort_by_key(|entry| std::cmp::Reverse(entry.objects.len()));
+    gathered.sort_by_key(|entry| Reverse(entry.objects.len()));
     gathered
 }

@@ -36,8 +36,8 @@ impl Section {
             Self::Unstable => "different in every render",
             Self::NoRollout => "with new config but no rollout",
             Self::NoRestart => "with no restart",
-            Self::Added => "added",
-            Self::Removed => "removed",
+            Self::Added => return count(findings, "workload") + " added",
+            Self::Removed => return count(findings, "workload") + " removed",
             Self::Other => return count(findings, "other change"),
         };
         format!("{findings} {words}")
