@@ -2,6 +2,8 @@
 
 pub mod arguments;
 mod base;
+#[cfg(unix)]
+mod interrupt;
 mod jobs;
 mod sides;
 mod targets;

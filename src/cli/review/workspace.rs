@@ -3,20 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
 use krm_annotate::MAX_INPUT_BYTES;
-use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::iterator::Signals;
 use tempfile::TempDir;
 
-/// How long an interrupted program has to remove its own files.
-const GRACE: Duration = Duration::from_secs(2);
 /// The cause of a failure is at the end of stderr, and this much of it is kept.
 const KEPT_STDERR_BYTES: u64 = 16 << 10;
 
@@ -27,7 +20,7 @@ pub struct Workspace(Arc<Mutex<Leftovers>>);
 #[derive(Default)]
 struct Leftovers {
     /// Each child leads a process group, which holds whatever it starts in turn.
-    groups: BTreeSet<i32>,
+    groups: BTreeSet<u32>,
     directories: Vec<TempDir>,
 }
 
@@ -41,15 +34,15 @@ pub struct Finished {
 impl Workspace {
     pub fn new() -> io::Result<Self> {
         let leftovers = Arc::new(Mutex::new(Leftovers::default()));
-        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-        let shared = Arc::clone(&leftovers);
-        std::thread::Builder::new().spawn(move || {
-            if let Some(signal) = signals.forever().next() {
-                // The lock is held to the end, so that nothing new starts.
-                let mut leftovers = lock(&shared);
-                leftovers.end_children();
+        #[cfg(unix)]
+        super::interrupt::on_signal({
+            let leftovers = Arc::clone(&leftovers);
+            move || {
+                let mut leftovers = lock(&leftovers);
+                super::interrupt::end_groups(&leftovers.groups);
                 leftovers.directories.clear();
-                _ = signal_hook::low_level::emulate_default_handler(signal);
+                // The lock is held to the end, so that nothing new starts.
+                std::mem::forget(leftovers);
             }
         })?;
         Ok(Self(leftovers))
@@ -68,9 +61,11 @@ impl Workspace {
         // A file with no name needs neither a thread to drain it nor removal.
         let stderr = tempfile::tempfile()?;
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
         let mut leftovers = lock(&self.0);
-        let mut child = command.process_group(0).spawn()?;
-        let group = Pid::from_child(&child).as_raw_pid();
+        let mut child = command.spawn()?;
+        let group = child.id();
         leftovers.groups.insert(group);
         drop(leftovers);
 
@@ -90,21 +85,6 @@ impl Workspace {
 impl Drop for Workspace {
     fn drop(&mut self) {
         lock(&self.0).directories.clear();
-    }
-}
-
-impl Leftovers {
-    fn end_children(&self) {
-        let groups = || self.groups.iter().copied().filter_map(Pid::from_raw);
-        // A group that has just ended is no error.
-        let send = |signal| groups().for_each(|group| _ = kill_process_group(group, signal));
-        send(Signal::TERM);
-        let deadline = Instant::now() + GRACE;
-        let is_alive = |group| test_kill_process_group(group).is_ok();
-        while groups().any(is_alive) && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        send(Signal::KILL);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The reports against the real things: `diff` against an API server, `check` under kustomize and
 //! kpt, and colours on a terminal.
 
+mod charts;
 mod check;
 mod ci;
 mod dumps;
