@@ -10,8 +10,9 @@ use crate::yaml::{Change, Path, Step};
 const NOT_WRITTEN_BACK: &str = "run it again without `check`, and with -i";
 const NOT_RUN: &str = "run krm-annotate as the last step (under kustomize: in the top overlay, \
                        with --enable-alpha-plugins --enable-exec)";
-const NOT_LAST: &str = "run krm-annotate after all other edits (kustomize fills in `vars` after \
-                        functions, so with those use a pipe: `kustomize build | krm-annotate`)";
+/// kustomize fills in `vars` after the last function.
+const NOT_LAST: &str = "run krm-annotate after all other edits (under kustomize: in the top \
+                        overlay, or in a pipe after it if you use `vars`)";
 const OTHER_SALT: &str = "check with the `namespace` and `secretKey` that the render had";
 
 /// An error for each edited `annotations` that the API server would refuse as too large.

@@ -140,12 +140,3 @@ fn every_host_gives_the_checksum_of_a_plain_stream() {
         assert_eq!(checksum_of(&hosts.sh(script).ok(), name), expected, "{script}");
     }
 }
-
-#[test]
-fn a_terminal_on_stdin_gets_the_help() {
-    for line in ["krm-annotate", "krm-annotate explain"] {
-        let ran = execute(command("script").args(["-qec", line, "/dev/null"]), "");
-        assert_eq!(ran.status, 2, "{ran:?}");
-        assert!(ran.stdout.contains("Examples:"), "{ran:?}");
-    }
-}

@@ -67,6 +67,6 @@ fn check_says_that_kustomize_fills_in_vars_after_functions() {
     let project = Directory::with(&[]);
     project.copy(&repository("tests/cases/kustomize-vars/new"), "");
     let build = "kustomize build --enable-alpha-plugins --enable-exec . 2>/dev/null";
-    insta::assert_snapshot!(project.sh(&format!("{build} | krm-annotate check")).error(), @r#"error: check found 1 difference; the first is Deployment proxy at spec.template.metadata.annotations["krm-annotate.dev/config-checksum"]: outdated; run krm-annotate after all other edits (kustomize fills in `vars` after functions, so with those use a pipe: `kustomize build | krm-annotate`) [check-failed]"#);
+    insta::assert_snapshot!(project.sh(&format!("{build} | krm-annotate check")).error(), @r#"error: check found 1 difference; the first is Deployment proxy at spec.template.metadata.annotations["krm-annotate.dev/config-checksum"]: outdated; run krm-annotate after all other edits (under kustomize: in the top overlay, or in a pipe after it if you use `vars`) [check-failed]"#);
     project.sh(&format!("{build} | krm-annotate | krm-annotate check")).quiet();
 }
