@@ -1,6 +1,8 @@
 //! `buildChecksum`: which live objects belong to the current build. The algorithm is frozen; see
 //! `docs/transformers/buildChecksum.md`.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -128,8 +130,9 @@ fn manifest(object: &Object) -> Fields {
     };
     let mut fields = Fields::labelled("manifest");
     fields.push(object.api_version()).push(object.kind());
+    let own = own_annotations(object).unwrap_or_default();
     for entry in root.entries_where(counts) {
-        add_entry(entry.key, entry.value, &mut fields);
+        add_entry(entry.key, entry.value, &own, &mut fields);
     }
     // The payload does not tell these keys from those of `data`, but the API server does.
     if SourceKind::ConfigMap.is_kind_of(object) {
@@ -140,12 +143,26 @@ fn manifest(object: &Object) -> Fields {
     fields
 }
 
-/// Adds an entry as [`canonical`] does, except for `annotations`.
-fn add_entry(key: &str, value: Value, fields: &mut Fields) {
+/// Where the annotations that the host has added to are written, unless they are an alias.
+fn own_annotations(object: &Object) -> Option<Range<usize>> {
+    let metadata = object.item().get("metadata");
+    metadata
+        .get("annotations")
+        .span()
+        .filter(|own| Some(own.start) > metadata.span().map(|it| it.start))
+}
+
+/// Adds an entry as [`canonical`] does, except for `annotations`, and for the host's entries in an
+/// alias of the `own` ones. Those are not in the copy that takes the alias's place.
+fn add_entry(key: &str, value: Value, own: &Range<usize>, fields: &mut Fields) {
+    let is_of_host =
+        value.span().is_some_and(|span| own.contains(&span.start)) && host::is_bookkeeping(key);
     if key == "annotations" && value.is_mapping() {
         add_annotations(value, fields);
-    } else if !value.is_null() {
-        canonical_with(value, fields.push("k").push(key), &add_entry);
+    } else if !value.is_null() && !is_of_host {
+        let add_inner =
+            |key: &str, value: Value, fields: &mut Fields| add_entry(key, value, own, fields);
+        canonical_with(value, fields.push("k").push(key), &add_inner);
     }
 }
 

@@ -208,3 +208,18 @@ fn check_asks_only_that_it_is_there() {
     assert_eq!(check(&shop()), 1);
     assert_eq!(check(&edited(&settled(BUILD, &shop()), "EUR", "USD")), 0);
 }
+
+#[test]
+fn what_kpt_adds_to_anchored_annotations_does_not_count_in_their_aliases() {
+    let checksum = |bookkeeping: &str, alias: &str| {
+        let metadata = format!("{{name: a, annotations: &own {{team: a{bookkeeping}}}}}");
+        let object =
+            format!("apiVersion: a.io/v1\nkind: A\nmetadata: {metadata}\nspec:\n  pods: {alias}\n");
+        let output = settled(BUILD, &resource_list(&object, ""));
+        annotation(&objects(&output)[0], KEY).unwrap().to_owned()
+    };
+    for alias in ["*own", "{<<: *own}"] {
+        let under_kpt = checksum(", internal.config.kubernetes.io/package-path: /home/a", alias);
+        assert_eq!(under_kpt, checksum("", "{team: a}"), "{alias}");
+    }
+}
