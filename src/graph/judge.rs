@@ -36,7 +36,10 @@ impl<'a> Judge<'_, 'a> {
                     used.exclusion = Some(Exclusion::ReloadedBySidecar)
                 }
                 (None, None, Sight::Keys(mut keys)) => {
-                    keys.retain(|key| source.may_have(key));
+                    // Without `items`, a path may as well lead to a file of another projection.
+                    if used.reference.keys.is_empty() {
+                        keys.retain(|key| source.may_have(key));
+                    }
                     used.narrow(keys, Exclusion::NotMounted);
                 }
                 _ => {}

@@ -8,6 +8,7 @@ pub(super) const MARKS: &[Mark] = &[
     Mark(Treatment::Keep, "kustomize.toolkit.fluxcd.io/prune", "disabled"),
     Mark(Treatment::Keep, "kustomize.toolkit.fluxcd.io/reconcile", "disabled"),
     Mark(Treatment::Keep, "kustomize.toolkit.fluxcd.io/ssa", "ignore"),
+    Mark(Treatment::CreateOnly, "kustomize.toolkit.fluxcd.io/reconcile", "disabled"),
     Mark(Treatment::CreateOnly, "kustomize.toolkit.fluxcd.io/ssa", "ifnotpresent"),
     Mark(Treatment::CreateOnly, "kustomize.toolkit.fluxcd.io/ssa", "ignore"),
 ];

@@ -84,6 +84,12 @@ fn a_pod_that_mounts_every_key_keeps_its_checksum() {
     let sources = source("ConfigMap", "a", "data: {x: one}");
     let whole = checksum_of(&sources, &mounting(VOLUME, "{name: v}")).unwrap();
     assert_eq!(checksum_of(&sources, &mounting(VOLUME, "{name: v, subPath: x}")), Some(whole));
+
+    // Kubernetes fills in the Secret of a service account, so the input lacks its keys.
+    let token = source("Secret", "a", "type: kubernetes.io/service-account-token");
+    let volume = "{name: v, secret: {secretName: a, items: [{key: token, path: t}]}}";
+    let whole = checksum_of(&token, &mounting(volume, "{name: v}")).unwrap();
+    assert_eq!(checksum_of(&token, &mounting(volume, "{name: v, subPath: t}")), Some(whole));
 }
 
 #[test]
@@ -161,6 +167,7 @@ fn a_source_that_is_never_updated_does_not_count() {
         ("helm.sh/hook: 'pre-install,pre-upgrade'", "xyz"),
         ("kustomize.toolkit.fluxcd.io/ssa: IfNotPresent", ""),
         ("kustomize.toolkit.fluxcd.io/ssa: Ignore", ""),
+        ("kustomize.toolkit.fluxcd.io/reconcile: disabled", ""),
         ("kustomize.toolkit.fluxcd.io/ssa: Merge", "xyz"),
         ("kapp.k14s.io/update-strategy: skip", ""),
         ("client.lifecycle.config.k8s.io/mutation: ignore", ""),
