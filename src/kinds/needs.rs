@@ -1,6 +1,7 @@
 //! What an object needs besides ConfigMaps and Secrets, and which live objects need nothing.
 //! The facts are in `needs.yaml`.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -18,6 +19,7 @@ const ACCOUNT: &str = "ServiceAccount";
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Facts {
     fields: Vec<NamingField>,
+    other_words: BTreeMap<String, Vec<String>>,
     back_links: Vec<Pattern>,
     records: Vec<Kinds>,
     instances: Vec<Kinds>,
@@ -105,6 +107,11 @@ pub fn as_needed<'a>(object: &'a Object) -> Identity<&'a str> {
 /// A custom resource does not know the plural in the name of its CRD.
 fn definition<'a>(group: &'a str, kind: &'a str) -> Identity<&'a str> {
     Identity::named(CRD, Some(group), kind)
+}
+
+/// The words by which the name of a field says `kind`.
+pub fn words_for(kind: &str) -> impl Iterator<Item = &str> {
+    FACTS.other_words.get(kind).into_iter().flatten().map(String::as_str).chain([kind])
 }
 
 /// Whether `field` names an object that depends on this one, and not the other way round.

@@ -13,6 +13,13 @@ fields:
 - {kind: ValidatingAdmissionPolicy, path: spec.policyName, clusterScoped: true}
 - {kind: MutatingAdmissionPolicy, path: spec.policyName, clusterScoped: true}
 
+# What the name of a field says in place of a kind, as in `existingClaim` or `parentRefs`.
+otherWords:
+  AppProject: [Project]
+  Gateway: [Parent]
+  PersistentVolumeClaim: [Claim, PVC]
+  TriggerAuthentication: [Authentication]
+
 # A volume remembers its claim, and works without it.
 backLinks: ["spec.claimRef.*"]
 

@@ -20,6 +20,11 @@ impl SourceKind {
         Self::ALL.into_iter().find(|kind| kind.is_kind_of(object))
     }
 
+    /// The kind that has this name, in any case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.as_str().eq_ignore_ascii_case(name))
+    }
+
     pub fn is_kind_of(self, object: &Object) -> bool {
         object.is("", self.as_str())
     }

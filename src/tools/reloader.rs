@@ -75,6 +75,11 @@ impl<'a> Wishes<'a> {
     }
 }
 
+/// Whether the annotation with this key lists sources.
+pub fn is_list(key: &str) -> bool {
+    [CONFIG_MAPS, SECRETS].iter().any(|keys| key == keys.reload || key == keys.exclude)
+}
+
 /// Whether a source with these annotations restarts nothing.
 pub fn ignores(source: Value) -> bool {
     says_true(source, IGNORE)

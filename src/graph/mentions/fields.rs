@@ -2,7 +2,7 @@
 
 use super::words::{Topics, mentionable_kinds};
 use crate::graph::digest::Payload;
-use crate::kinds::SourceKind;
+use crate::kinds::{SourceKind, needs};
 use crate::krm::{Object, host, keys};
 use crate::yaml::{Path, Step, Value};
 
@@ -16,6 +16,8 @@ const SELF_NAMED: [&str; 4] = ["env", "metadata", "volumes", "workspaces"];
 /// A field that is called after one of these names no ConfigMap, Secret or Service.
 const OTHER_THINGS: [&str; 6] =
     ["Claim", "Class", "Container", "Namespace", "Port", "ServiceAccount"];
+/// A Secret's key that ends in one of these holds no name, and a message must not tell what it holds.
+const CREDENTIALS: [&str; 5] = ["pass", "passwd", "password", "pwd", "token"];
 /// What follows a kind in the name of a field is never longer than this.
 const MAX_LABEL_LENGTH: usize = 100;
 /// They are read again for each name, so this keeps the time linear.
@@ -24,6 +26,11 @@ const MAX_RESOURCES: usize = 100;
 /// Visits each value that could mention another object. A Secret's `data` is decoded first.
 pub fn each_text<'a>(object: &'a Object, visit: &mut dyn FnMut(&Path<'a>, &str)) {
     let is_secret = SourceKind::Secret.is_kind_of(object);
+    let visit = &mut |field: &Path<'a>, text: &str| {
+        if !(is_secret && is_credential(field)) {
+            visit(field, text);
+        }
+    };
     let is_content = |key: &str| !matches!(key, "metadata" | "status" | "binaryData" | "data");
     for entry in object.root().entries_where(is_content) {
         descend(entry.value, &mut Path::of(&[entry.key]), visit);
@@ -62,6 +69,12 @@ fn descend<'a>(value: Value<'a>, path: &mut Path<'a>, visit: &mut dyn FnMut(&Pat
     }
 }
 
+fn is_credential(field: &Path) -> bool {
+    let [_, Step::Key(key)] = &field[..] else { return false };
+    let key = key.to_ascii_lowercase();
+    CREDENTIALS.iter().any(|word| key.ends_with(word))
+}
+
 fn is_unrelated_tree(key: &str) -> bool {
     UNRELATED_TREES.contains(&key)
         || key.ends_with("Labels")
@@ -90,8 +103,12 @@ pub struct Surroundings<'a> {
     /// The field's own name. For a `name` it is the key above, for a variable's value the
     /// variable, and for an argument its flag.
     label: &'a str,
-    /// The `kind` beside a `name`, or the `resources` beside a role's `resourceNames`.
+    /// The `kind` or `type` beside a `name`, or the `resources` beside a role's `resourceNames`.
     kinds: Vec<&'a str>,
+    /// The key of the mapping around the field, as in `secrets: {users: db}`.
+    above: &'a str,
+    /// It is a `name` beside a `key` or `items`, which is how Kubernetes selects keys of a source.
+    selects_keys: bool,
     pub topics: Topics,
     /// The `namespace` beside a `name`.
     pub namespace: Option<&'a str>,
@@ -121,8 +138,9 @@ impl<'a> Surroundings<'a> {
 
         let rule = holders.iter().nth_back(1).filter(|_| key == "resourceNames");
         let resources = rule.into_iter().flat_map(|rule| rule.get("resources").elements());
-        let kinds =
-            resources.take(MAX_RESOURCES).filter_map(Value::text).chain(beside_name("kind"));
+        let source_type = beside_name("type").filter(|it| SourceKind::named(it).is_some());
+        let stated = beside_name("kind").or(source_type);
+        let kinds = resources.take(MAX_RESOURCES).filter_map(Value::text).chain(stated);
 
         let paired = [format!("{key}space"), format!("{key}Namespace")];
         let paired = paired.iter().map(|key| holder.get(key));
@@ -134,6 +152,9 @@ impl<'a> Surroundings<'a> {
             // The domain of an annotation's key says whose it is, and not what it holds.
             label: label.rsplit('/').next().unwrap_or(label),
             kinds: kinds.filter(|kind| !matches!(*kind, "" | "*")).collect(),
+            above,
+            selects_keys: key == "name"
+                && ["key", "items"].iter().any(|it| holder.get(it).exists()),
             topics: [key, above, label]
                 .map(Topics::of)
                 .into_iter()
@@ -146,16 +167,26 @@ impl<'a> Surroundings<'a> {
     /// Whether the field says that it holds the name of a `kind`.
     pub fn declares(&self, kind: &str) -> bool {
         match self.kinds[..] {
-            [] => is_called_after(self.label, kind),
+            [] => self.is_called_after(kind) || self.implies(kind) && !self.rules_out(kind),
             ref stated => stated.iter().any(|it| it.eq_ignore_ascii_case(kind)),
         }
+    }
+
+    fn is_called_after(&self, kind: &str) -> bool {
+        needs::words_for(kind).any(|word| is_called_after(self.label, word))
+    }
+
+    /// Whether the field has the shape of a reference to a source of this `kind`.
+    fn implies(&self, kind: &str) -> bool {
+        let is_in_plural = self.above.ends_with('s') && is_called_after(self.above, kind);
+        SourceKind::named(kind).is_some() && (self.selects_keys || is_in_plural)
     }
 
     /// Whether it says that it holds the name of something else than a `kind`.
     pub fn rules_out(&self, kind: &str) -> bool {
         if self.kinds.is_empty() {
             let mut others = mentionable_kinds().chain(OTHER_THINGS);
-            return !self.declares(kind) && others.any(|other| self.declares(other));
+            return !self.is_called_after(kind) && others.any(|other| self.is_called_after(other));
         }
         // A SealedSecret has the name of its Secret.
         !self.kinds.iter().any(|stated| is_called_after(stated, kind))

@@ -37,6 +37,7 @@ pub fn has_annotation(source: &Source, key: &str) -> bool {
 /// The references that bear on one source.
 #[derive(Default)]
 pub struct Referrers<'a> {
+    /// In the order of their objects.
     pub certain: Vec<Referrer<'a>>,
     /// A reference that may mean this source, or may mean another.
     pub doubtful: Option<Referrer<'a>>,

@@ -8,10 +8,10 @@ use super::settings::Strategy;
 use crate::graph::{Graph, Grounds, Mentions, Source};
 use crate::krm::{Code, Diagnostic, Identity, Object, keys};
 use crate::parallel;
-use crate::tools::kapp;
 use crate::tools::kustomize::{self, Affixes};
+use crate::tools::{kapp, reloader};
 use crate::transformers::Context;
-use crate::yaml::Path;
+use crate::yaml::{Path, Step};
 
 /// A field that seems to name a chosen source, and that will not follow it to its new name.
 pub struct Leftover<'a> {
@@ -53,6 +53,8 @@ pub fn find<'a>(
     });
     let provided = HashMap::from_iter(providers);
     let other_names = other_names(&provided, context);
+    let providers = graph.sources().iter().flat_map(|source| &source.providers);
+    let own_names = HashSet::from_iter(providers.map(|it| (it.index, &it.name_field)));
 
     let searched = context.objects().iter().enumerate();
     let searched = searched.filter(|(_, it)| it.is_deployed() && kapp::config_text(it).is_none());
@@ -60,11 +62,13 @@ pub fn find<'a>(
         let found = mentions.find(object, graph).into_iter().filter_map(|mention| {
             let (identity, first) = mention.target;
             let meant = by_overlay.get(&(identity, Affixes::of(object)));
-            let Chosen { source, name, .. } = meant.copied().unwrap_or(first);
+            let chosen @ Chosen { source, name, .. } = meant.copied().unwrap_or(first);
             let is_left = (strategy == Strategy::Kapp || *name != mention.name)
                 && (mention.grounds > Grounds::Name || !other_names.contains(&*mention.name))
                 // A source may well speak of itself.
-                && provided.get(&index) != Some(&source.id);
+                && provided.get(&index) != Some(&source.id)
+                && !own_names.contains(&(index, &mention.field))
+                && !is_idle_reloader_list(&mention.field, index, chosen);
             let is_declared = mention.grounds == Grounds::FieldName;
             is_left.then_some(Leftover { source, object, field: mention.field, is_declared })
         });
@@ -94,6 +98,17 @@ impl Leftover<'_> {
     fn is_accepted(&self, context: &Context) -> bool {
         let mut objects = self.source.objects().take(1).chain([self.object]);
         self.is_declared && objects.any(|object| context.allows(Code::SourceMentioned, object))
+    }
+}
+
+/// Whether `field` is one of Reloader's lists, and loses nothing by the rename. It does lose if it
+/// alone ties the object at `index` to the source, since otherwise the new name restarts the pods.
+fn is_idle_reloader_list(field: &Path, index: usize, Chosen { source, uses, .. }: &Chosen) -> bool {
+    let key = field.last().and_then(Step::as_key).unwrap_or_default();
+    if key == source.kind.reloader_keys().reload {
+        uses.certain.binary_search_by_key(&index, |used| used.index).is_ok()
+    } else {
+        reloader::is_list(key)
     }
 }
 

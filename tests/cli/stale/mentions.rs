@@ -60,6 +60,24 @@ fn coincidences_hold_nothing() {
 }
 
 #[test]
+fn a_warning_does_not_give_away_a_password_that_equals_a_name() {
+    let login = "v1 Secret prod/login";
+    let passwords = ["stringData: {password: db}", "data: {DB_PASS: ZGI=, api-token: ZGI=}"];
+    assert_all(false, SERVICE, login, &passwords);
+    assert_all(true, SERVICE, login, &["stringData: {server: db}", "data: {primary: ZGI=}"]);
+}
+
+#[test]
+fn a_service_is_held_by_fields_that_look_like_those_for_a_source() {
+    assert_all(
+        true,
+        SERVICE,
+        NEAR,
+        &["spec: {secrets: {host: db}}", "spec: {a: {name: db, key: k}}"],
+    );
+}
+
+#[test]
 fn a_secret_from_another_namespace() {
     let cases = [
         "spec: {from: prod/db}",
@@ -153,6 +171,12 @@ fn other_kinds_are_held_where_the_field_says_the_kind() {
         ("storage.k8s.io/v1 StorageClass a", "spec: {storageClassName: a}"),
         ("scheduling.k8s.io/v1 PriorityClass a", "spec: {priorityClassName: a}"),
         ("v1 PersistentVolume a", "spec: {volumeName: a}"),
+        ("v1 PersistentVolumeClaim prod/a", "spec: {values: {existingClaim: a}}"),
+        ("v1 PersistentVolumeClaim prod/a", "spec: {storage: {claimName: a}}"),
+        ("v1 PersistentVolumeClaim prod/a", "spec: {sourcePVC: a}"),
+        ("gateway.networking.k8s.io/v1 Gateway prod/a", "spec: {parentRefs: [{name: a}]}"),
+        ("argoproj.io/v1alpha1 AppProject prod/a", "spec: {project: a}"),
+        ("keda.sh/v1alpha1 TriggerAuthentication prod/a", "spec: {authenticationRef: {name: a}}"),
         (
             "v1 ServiceAccount prod/a",
             "subjects: [{kind: ServiceAccount, name: a, namespace: prod}]",

@@ -56,6 +56,43 @@ fn a_field_whose_name_says_secret_stops_the_rename_unless_that_is_allowed() {
 }
 
 #[test]
+fn so_does_a_field_whose_neighbours_say_secret() {
+    let namesake = manifest("v1:Service", "tap-values", "");
+    for spec in [
+        "{persistence: {login: {type: secret, name: tap-values}}}",
+        "{apiKeyRef: {name: tap-values, key: a}}",
+        "{files: {name: tap-values, items: [{key: a}]}}",
+        "{secrets: {users: tap-values}}",
+    ] {
+        refusal(HASH, &[SECRET, INSTALL, &widget(spec), &namesake], REFUSAL);
+    }
+}
+
+#[test]
+fn reloaders_lists_matter_only_where_nothing_else_names_the_source() {
+    let listing = |workload: &str, list| {
+        annotated(workload, &format!("{list}.reloader.stakater.com/reload: 'other,tap-values'"))
+    };
+    let user = workload("apps/v1:Deployment");
+    let reader = edited(&user, "{name: tap-values}", "{name: other}");
+    assert!(!warns(HASH, "tap-values", &listing(&user, "secret")));
+    assert!(warns(HASH, "tap-values", &listing(&reader, "secret")));
+    assert!(!warns(HASH, "tap-values", &listing(&reader, "configmap")));
+    assert!(!warns(HASH, "tap-values", &listing(&reader, "secrets.exclude")));
+}
+
+#[test]
+fn the_name_of_a_secret_that_a_controller_makes_is_no_mention() {
+    let config_map = annotated(&manifest("v1:ConfigMap", "app-env", ""), MARK);
+    let maker = "external-secrets.io/v1:ExternalSecret";
+    let maker = manifest(maker, "maker", "spec: {target: {name: app-env}}");
+    assert_suffixed(
+        &first_name(&run_with(HASH, &stream(&[&config_map, &maker])).quiet()),
+        "app-env",
+    );
+}
+
+#[test]
 fn a_rule_turns_a_mention_into_a_reference() {
     let rules = "rules: [{group: example.com, kind: Widget, secrets: [spec.existingSecret]}]";
     let input = stream(&[SECRET, INSTALL, &widget("{existingSecret: tap-values}")]);
@@ -98,6 +135,8 @@ fn coincidences_are_passed_over() {
         ("tap-values", "{ref: {kind: Service, name: tap-values}}"),
         ("tap-values", "{secretRef: {name: tap-values, namespace: other}}"),
         ("tap-values", "{configMapName: tap-values}"),
+        ("tap-values", "{config: {type: configMap, name: tap-values}}"),
+        ("tap-values", "{fromConfigMap: {name: tap-values, key: a}}"),
     ];
     for (name, spec) in cases {
         assert!(!warns(HASH, name, &widget(spec)), "{spec}");
