@@ -120,7 +120,7 @@ fn as_a_function_it_passes_items_through() {
     let results = documents(&failed.stdout).remove(0)["results"].take();
     assert_eq!(results.as_array().unwrap().len(), 2);
     assert_eq!(results[1]["resourceRef"]["name"], "worker");
-    assert!(failed.error().starts_with("error: Deployment web at spec.template.metadata"));
+    assert_eq!((failed.status, failed.codes()), (1, vec!["missing"; 2]));
 
     assert_eq!(run_with("{check: true}", &rendered()).quiet(), rendered());
     assert_eq!(run_with("{check: true}", SHOP).stdout, "");

@@ -98,7 +98,7 @@ fn no_namespace_is_the_default_one_where_kustomize_makes_the_link() {
 
     directory.edit("kustomization.yaml", "namespace: default", "namespace: z");
     let ran = directory.sh(&format!("{BUILD} ."));
-    assert!(ran.stderr.contains("ConfigMap c is in the input only in namespace x"), "{ran:?}");
+    assert!(ran.stderr.contains("[source-elsewhere]"), "{ran:?}");
     assert_eq!(checksum(&ran.ok(), "web"), None);
 }
 
@@ -170,10 +170,7 @@ fn kpt_renders_in_place_and_all_hosts_agree() {
 
     directory.edit("pkg/fn.yaml", "configChecksum", "configChecksun");
     let failed = directory.sh("kpt fn render --allow-exec pkg");
-    assert!(
-        failed.status != 0 && failed.stderr.contains("did you mean `configChecksum`?"),
-        "{failed:?}"
-    );
+    assert!(failed.status != 0 && failed.stderr.contains("[invalid-config]"), "{failed:?}");
     assert_eq!(directory.read("pkg/app.yaml"), rendered);
 }
 

@@ -185,11 +185,7 @@ fn a_named_knative_template_is_skipped_with_a_warning() {
     );
     let input = source("ConfigMap", "a", "") + &service;
     let ran = run(&[], &input);
-    assert!(
-        ran.stderr.starts_with("warning: Service x at spec.template.metadata.name:"),
-        "{}",
-        ran.stderr
-    );
+    insta::assert_snapshot!(ran.stderr);
     assert_eq!(ran.ok(), input);
 }
 

@@ -1,5 +1,7 @@
 //! Which source a name means.
 
+use insta::assert_snapshot;
+
 use super::{ENV_FROM, checksum_of, source, web};
 use crate::support::*;
 
@@ -17,20 +19,16 @@ fn namespaces_match_when_equal_or_unstated() {
     let cases = [
         ("shop", &["shop", "other", ""][..], "", Some("shop"), ""),
         ("shop", &["other", ""], "", Some(""), ""),
-        ("shop", &["other"], "", None, "only in namespace other"),
-        ("", &["shop", "other"], "", None, "several objects could be"),
+        ("shop", &["other"], "", None, "source-elsewhere"),
+        ("", &["shop", "other"], "", None, "ambiguous-source"),
         ("", &["shop", "other"], "namespace=shop", Some("shop"), ""),
-        ("shop", &[""], "namespace=other", None, "only in namespace other"),
+        ("shop", &[""], "namespace=other", None, "source-elsewhere"),
     ];
-    for (own, namespaces, setting, expected, warning) in cases {
+    for (own, namespaces, setting, expected, code) in cases {
         let input = namespaces.iter().map(|namespace| in_namespace(namespace)).collect::<String>()
             + &web(&format!("namespace: '{own}'"), ENV_FROM);
         let ran = run(&setting.split_whitespace().collect::<Vec<_>>(), &input);
-        assert!(
-            ran.stderr.contains(warning) && ran.stderr.is_empty() == warning.is_empty(),
-            "{input}{}",
-            ran.stderr
-        );
+        assert_eq!(ran.codes().concat(), code, "{input}");
         assert_eq!(checksum(&ran.ok(), "web"), expected.and_then(alone), "{input}");
     }
 }
@@ -82,8 +80,7 @@ fn a_checksum_is_kept_when_kpts_selectors_hide_its_source() {
         &format!("          tier: front\n        annotations: {{{CHECKSUM}: earlier}}\n"),
     );
     let ran = run(&[], &input);
-    assert!(ran.stderr.starts_with("warning: kpt's selectors hide"), "{}", ran.stderr);
-    assert!(ran.stderr.contains("selectors may hide ConfigMap cfg"), "{}", ran.stderr);
+    assert_snapshot!(ran.stderr);
     assert!(ran.ok().starts_with(&input));
 }
 
@@ -91,19 +88,14 @@ fn a_checksum_is_kept_when_kpts_selectors_hide_its_source() {
 fn strict_fails_on_warnings_and_on_what_is_required_but_absent() {
     let key = "{containers: [{name: c, env: [{name: X, valueFrom: {configMapKeyRef: {name: a, key: k}}}]}]}";
     let strict = |input: &str| run(&["strict=true"], input);
-    assert!(strict(&web("", ENV_FROM)).error().contains("ConfigMap a is not in the input"));
-    assert!(
-        strict(&(source("ConfigMap", "a", "") + &web("", key)))
-            .error()
-            .contains("ConfigMap a has no key k")
-    );
-    assert_eq!(
-        strict(&(in_namespace("other") + &web("namespace: shop", ENV_FROM)))
-            .stderr
-            .matches("error: ")
-            .count(),
-        1
-    );
+    let failures = [
+        web("", ENV_FROM),
+        source("ConfigMap", "a", "") + &web("", key),
+        in_namespace("other") + &web("namespace: shop", ENV_FROM),
+    ];
+    let failures = failures.map(|input| strict(&input));
+    assert!(failures.iter().all(|ran| ran.status == 1));
+    assert_snapshot!(failures.map(|ran| ran.stderr).concat());
     strict(&web("", &ENV_FROM.replace("name: a", "name: a, optional: true"))).quiet();
     run(&["strict=true", "configChecksum.ignoreSources.name=a"], &web("", ENV_FROM)).quiet();
 }

@@ -53,7 +53,8 @@ fn one_key_gives_one_checksum_wherever_it_is_kept() {
         "secretKey.file=absent",
         "secretKey.secret.name=keys secretKey.secret.key=z",
     ] {
-        assert!(with(setting).error().contains("secretKey"), "{setting}");
+        let ran = with(setting);
+        assert_eq!((ran.status, ran.codes()), (1, vec!["invalid-secret-key"]), "{setting}");
     }
 }
 
