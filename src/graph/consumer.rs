@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::by_pattern::SortedSources;
 use super::judge::Judge;
+use super::resolve::Resolved;
 use super::standing::Standing;
 use super::{Graph, IgnoredSource, Model, Resolution, Use};
 use crate::kinds::{Authority, Mounts, Pod, Reference, SourceKind, Workload};
@@ -12,7 +13,8 @@ use crate::parallel;
 use crate::tools::reloader::{self, Wishes};
 use crate::yaml::Path;
 
-type Resolved<'a> = (Reference<'a>, Resolution<'a>);
+/// Positions in a list of uses, by the root of the pod around each.
+type PositionsByPod<'a> = HashMap<Option<Path<'a>>, Vec<usize>>;
 
 /// Reads objects as consumers of a graph's sources.
 pub struct Consumers<'a> {
@@ -29,8 +31,8 @@ pub struct Consumer<'a> {
     pub object: &'a Object<'a>,
     pub workload: Workload<'a>,
     pub uses: Vec<Use<'a>>,
-    /// Where there are several pods, the positions in `uses` by the root of the pod around them.
-    by_pod: HashMap<Option<Path<'a>>, Vec<usize>>,
+    /// Empty unless there are several pods.
+    by_pod: PositionsByPod<'a>,
     /// The ids of the sources that its `reload` lists for Reloader match.
     for_reloader: HashSet<usize>,
     /// The members of its `ignore-sources`.
@@ -72,75 +74,74 @@ impl<'a> Consumers<'a> {
     ) -> Consumer<'a> {
         let is_ignore =
             |(reference, _): &mut Resolved| matches!(reference.authority, Authority::IgnoreSources);
-        let ignores = references.extract_if(.., is_ignore).collect();
-        let (uses, by_pod, for_reloader) = Default::default();
-        let mut consumer = Consumer { object, workload, uses, by_pod, for_reloader, ignores };
-        for (reference, resolution) in self.listed_for_reloader(&consumer) {
-            consumer.for_reloader.extend(resolution.source().map(|source| source.id));
-            references.push((reference, resolution));
-        }
-        let is_list = |reference: &Reference| {
-            matches!(reference.authority, Authority::DependsOn(_) | Authority::Reloader(_))
-        };
-        let listed = references.iter().filter(|(reference, _)| is_list(reference));
-        let mut judge = Judge {
-            ignore_sources: &self.ignore_sources,
-            standings: &self.standings,
-            namespace: self.model.table.namespace_of(object),
-            rollout: consumer.workload.rollout,
-            listed: listed.filter_map(|(_, resolution)| Some(resolution.source()?.id)).collect(),
-            ignored: consumer
-                .ignores
-                .iter()
-                .map(|(it, meaning)| {
-                    (it.kind, meaning.source().map_or(&*it.name, |source| source.name))
-                })
-                .collect(),
-            excluded: SourceKind::ALL
-                .into_iter()
-                .flat_map(|kind| consumer.wishes(kind).excluded().map(move |name| (kind, name)))
-                .collect(),
-            mounts: Mounts::of(object.root()),
-        };
+        let ignores = Vec::from_iter(references.extract_if(.., is_ignore));
+        let for_reloader = self.listed_for_reloader(object, &workload);
+        references.extend(for_reloader.iter().cloned());
+
+        let mut judge = self.judge(object, &workload, &references, &ignores);
         let mut uses = Vec::from_iter(references.into_iter().map(|it| judge.judged(Use::new(it))));
         drop_needless_slots(&mut uses);
         self.add_ingredients(&mut uses, &mut judge);
-        for (position, used) in uses.iter().enumerate().filter(|_| consumer.workload.pods.len() > 1)
-        {
-            let pod = consumer.workload.pod_around(&used.reference.field);
-            consumer.by_pod.entry(pod.map(|pod| pod.root.clone())).or_default().push(position);
+
+        let by_pod = positions_by_pod(&uses, &workload);
+        let for_reloader = source_ids(&for_reloader);
+        Consumer { object, workload, uses, by_pod, for_reloader, ignores }
+    }
+
+    fn judge<'j>(
+        &'j self,
+        object: &'a Object<'a>,
+        workload: &Workload<'a>,
+        references: &[Resolved],
+        ignores: &'j [Resolved],
+    ) -> Judge<'j, 'a> {
+        let listed = references.iter().filter(|(reference, _)| {
+            matches!(reference.authority, Authority::DependsOn(_) | Authority::Reloader(_))
+        });
+        let ignored = ignores.iter().map(|(reference, resolution)| {
+            (reference.kind, resolution.source().map_or(&*reference.name, |source| source.name))
+        });
+        let excluded = SourceKind::ALL.into_iter().flat_map(|kind| {
+            wishes(kind, object, workload).excluded().map(move |name| (kind, name))
+        });
+        Judge {
+            ignore_sources: &self.ignore_sources,
+            standings: &self.standings,
+            namespace: self.model.table.namespace_of(object),
+            rollout: workload.rollout,
+            listed: source_ids(listed),
+            ignored: ignored.collect(),
+            excluded: excluded.collect(),
+            mounts: Mounts::of(object.root()),
         }
-        consumer.uses = uses;
-        consumer
     }
 
     /// A reference for each source that a `reload` list matches, or for the pattern if none does.
-    fn listed_for_reloader(&self, consumer: &Consumer<'a>) -> Vec<Resolved<'a>> {
-        let Some(pod) = consumer.workload.pods.first() else { return Vec::new() };
+    fn listed_for_reloader(
+        &self,
+        object: &'a Object<'a>,
+        workload: &Workload<'a>,
+    ) -> Vec<Resolved<'a>> {
+        let Some(pod) = workload.pods.first() else { return Vec::new() };
+        let namespace = self.model.table.namespace_of(object);
         let mut found = Vec::new();
         for kind in SourceKind::ALL {
-            let (wishes, key) = (consumer.wishes(kind), kind.reloader_keys().reload);
+            let (wishes, key) = (wishes(kind, object, workload), kind.reloader_keys().reload);
             for pattern in wishes.listed() {
                 let field =
                     if wishes.are_on_pod { pod.annotation_path(key) } else { annotation_path(key) };
                 let reference = |name| {
                     Reference::listed(kind, name, field.clone(), Authority::Reloader(pattern))
                 };
-                let sources = self.sorted.matching(
-                    kind,
-                    self.model.table.namespace_of(consumer.object),
-                    pattern,
-                );
-                if sources.is_empty()
-                    || self.model.build.is_narrowed() && !names::is_label_value(pattern)
-                {
+                let sources = self.sorted.matching(kind, namespace, pattern);
+                let may_match_hidden =
+                    self.model.build.is_narrowed() && !names::is_label_value(pattern);
+                if sources.is_empty() || may_match_hidden {
                     found.push((reference(pattern), Resolution::Absent));
                 }
-                found.extend(
-                    sources
-                        .into_iter()
-                        .map(|source| (reference(source.name), Resolution::Found(source))),
-                );
+                for source in sources {
+                    found.push((reference(source.name), Resolution::Found(source)));
+                }
             }
         }
         found
@@ -173,6 +174,28 @@ impl<'a> Consumers<'a> {
     }
 }
 
+fn wishes<'a>(kind: SourceKind, object: &'a Object<'a>, workload: &Workload<'a>) -> Wishes<'a> {
+    let on_pod = workload.pods.first().map(Pod::annotations).unwrap_or_default();
+    Wishes::new(kind.reloader_keys(), object, on_pod)
+}
+
+fn source_ids<'r, 'a: 'r>(
+    references: impl IntoIterator<Item = &'r Resolved<'a>>,
+) -> HashSet<usize> {
+    references.into_iter().filter_map(|(_, resolution)| Some(resolution.source()?.id)).collect()
+}
+
+fn positions_by_pod<'a>(uses: &[Use], workload: &Workload<'a>) -> PositionsByPod<'a> {
+    let mut by_pod = PositionsByPod::default();
+    if workload.pods.len() > 1 {
+        for (position, used) in uses.iter().enumerate() {
+            let pod = workload.pod_around(&used.reference.field);
+            by_pod.entry(pod.map(|pod| pod.root.clone())).or_default().push(position);
+        }
+    }
+    by_pod
+}
+
 /// A source in a `reload` list that counts whole anyway gains no slot, and so no restart.
 fn drop_needless_slots(uses: &mut Vec<Use>) {
     let is_for_reloader = |used: &Use| matches!(used.reference.authority, Authority::Reloader(_));
@@ -201,14 +224,9 @@ impl<'a> Consumer<'a> {
     }
 
     /// Every reference, whether it is a use or an `ignore-sources`.
-    pub fn mentions(&self) -> impl Iterator<Item = (&Reference<'a>, Resolution<'a>)> {
+    pub fn references(&self) -> impl Iterator<Item = (&Reference<'a>, Resolution<'a>)> {
         let uses = self.uses.iter().map(|used| (&used.reference, used.resolution));
         uses.chain(self.ignores.iter().map(|(reference, resolution)| (reference, *resolution)))
-    }
-
-    fn wishes(&self, kind: SourceKind) -> Wishes<'a> {
-        let on_pod = self.workload.pods.first().map(Pod::annotations).unwrap_or_default();
-        Wishes::new(kind.reloader_keys(), self.object, on_pod)
     }
 
     /// Whether Reloader, if the cluster has it, restarts the pods at any change to the used source.
@@ -218,7 +236,7 @@ impl<'a> Consumer<'a> {
         else {
             return false;
         };
-        let wishes = self.wishes(source.kind);
+        let wishes = wishes(source.kind, self.object, &self.workload);
         let is_listed = self.for_reloader.contains(&source.id);
         let is_wanted = |annotations| {
             !reloader::ignores(annotations) && (is_listed || wishes.follow_named(annotations))

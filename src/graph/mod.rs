@@ -24,6 +24,6 @@ pub use mentions::{Grounds, Mentions};
 pub use model::Model;
 pub use recipe::{Ingredient, Recipe};
 pub use record::SourceRecord;
-pub use resolve::{Graph, Resolution};
+pub use resolve::{Graph, Resolution, Resolved};
 pub use source::{Provider, Source};
 pub use usage::{Exclusion, Use, by_source, consumed_keys};

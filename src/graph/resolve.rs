@@ -53,6 +53,8 @@ pub enum Resolution<'g> {
     Ambiguous(&'g [usize]),
 }
 
+pub type Resolved<'g> = (Reference<'g>, Resolution<'g>);
+
 impl<'g> Resolution<'g> {
     pub fn source(self) -> Option<&'g Source<'g>> {
         match self {
@@ -101,10 +103,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Every reference in `object`, with what it means.
-    pub fn references<'g>(
-        &'g self,
-        object: &'g Object,
-    ) -> Result<Vec<(Reference<'g>, Resolution<'g>)>, Diagnostic> {
+    pub fn references<'g>(&'g self, object: &'g Object) -> Result<Vec<Resolved<'g>>, Diagnostic> {
         let mut references = self.known_references(object)?;
         let known = references.iter().map(|(reference, _)| &reference.field);
         for reference in self.table.recognised(object, known) {
@@ -119,7 +118,7 @@ impl<'a> Graph<'a> {
     pub fn known_references<'g>(
         &'g self,
         object: &'g Object,
-    ) -> Result<Vec<(Reference<'g>, Resolution<'g>)>, Diagnostic> {
+    ) -> Result<Vec<Resolved<'g>>, Diagnostic> {
         let namespace = self.table.namespace_of(object);
         let mut by_kapp = Vec::new();
         self.kapp_rules.iter().for_each(|rule| rule.find(object, namespace, &mut by_kapp));

@@ -1,8 +1,7 @@
 //! What holds of a source for all its consumers.
 
-use super::{Exclusion, Graph, IgnoredSource, Resolution, Source};
+use super::{Exclusion, Graph, IgnoredSource, Resolved, Source};
 use crate::decode::Glob;
-use crate::kinds::Reference;
 use crate::krm::{Object, Protection, SelectorIndex};
 use crate::tools::{deployers, helm, reloader};
 
@@ -13,7 +12,7 @@ pub struct Standing<'a> {
     pub frozen: Option<Exclusion>,
     pub ignored_keys: Vec<&'a Glob>,
     /// For a stand-in, the references in its templates.
-    pub ingredients: Vec<(Reference<'a>, Resolution<'a>)>,
+    pub ingredients: Vec<Resolved<'a>>,
 }
 
 impl<'a> Standing<'a> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Resolution, Source};
+use super::{Resolution, Resolved, Source};
 use crate::kinds::Reference;
 
 /// A reference, with what it means and how much of that counts.
@@ -63,7 +63,7 @@ impl Exclusion {
 }
 
 impl<'a> Use<'a> {
-    pub(super) fn new((reference, resolution): (Reference<'a>, Resolution<'a>)) -> Self {
+    pub(super) fn new((reference, resolution): Resolved<'a>) -> Self {
         Self { reference, resolution, exclusion: None, narrowing: None, through: None }
     }
 

@@ -120,7 +120,7 @@ impl<'a> Ready<'a> {
 
 /// kustomize does not know our lists, so after a prefix they would name nothing in its output.
 fn follow_renames(consumer: &Consumer, draft: &mut Draft) {
-    let renames = consumer.mentions().filter_map(|(reference, resolution)| {
+    let renames = consumer.references().filter_map(|(reference, resolution)| {
         let source = resolution.source().filter(|_| reference.is_in_our_list())?;
         (!names::is_or_extends(source.name, &reference.name)).then_some((reference, source.name))
     });

@@ -6,7 +6,7 @@ use super::chosen::{Chosen, Obstacle, Referrer, Referrers};
 use super::frozen::Frozen;
 use super::settings::is_excluded;
 use super::{Versioned, kapp_config};
-use crate::graph::{Graph, Resolution, Source};
+use crate::graph::{Graph, Resolution, Resolved, Source};
 use crate::kinds::{Authority, Reference, SourceKind};
 use crate::krm::{Diagnostic, Object};
 use crate::parallel;
@@ -78,7 +78,7 @@ fn final_name<'a>(reference: &'a Reference, resolution: Resolution<'a>) -> &'a s
 fn with_obstacles<'a>(
     index: usize,
     object: &'a Object<'a>,
-    references: Vec<(Reference<'a>, Resolution<'a>)>,
+    references: Vec<Resolved<'a>>,
     settings: &Versioned,
     context: &Context,
 ) -> Vec<(Referrer<'a>, Resolution<'a>)> {
