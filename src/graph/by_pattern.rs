@@ -29,26 +29,21 @@ impl<'a> SortedSources<'a> {
         namespace: Option<&str>,
         pattern: &str,
     ) -> Vec<&'a Source<'a>> {
-        let is_literal = |next: char| next.is_ascii_alphanumeric() || next == '-';
-        let (mut start, rest) =
-            pattern.split_at(pattern.find(|it| !is_literal(it)).unwrap_or(pattern.len()));
-        if rest.contains('|') {
-            start = "";
-        } else if rest.starts_with(['?', '*', '{']) {
-            start = &start[..start.len().saturating_sub(1)];
-        }
-        let regex = (!rest.is_empty()).then(|| reloader::compile(pattern)).flatten();
+        let is_name = pattern.chars().all(is_literal);
+        let (start, regex) = match is_name {
+            true => (pattern, None),
+            false => (fixed_start(pattern), reloader::compile(pattern)),
+        };
+        let is_near = |name: &str| if is_name { name == start } else { name.starts_with(start) };
+        let matches = |name: &str| is_name || regex.as_ref().is_some_and(|it| it.is_match(name));
         let within = |namespace| {
             let sorted = self.sorted();
             let first =
                 sorted.partition_point(|(place, _)| *place < (kind, namespace, start.into()));
             let near = sorted[first..].iter().take_while(|((its_kind, its_namespace, name), _)| {
-                (*its_kind, *its_namespace) == (kind, namespace)
-                    && if rest.is_empty() { name == start } else { name.starts_with(start) }
+                (*its_kind, *its_namespace) == (kind, namespace) && is_near(name)
             });
-            let matching = near.filter(|((.., name), _)| {
-                rest.is_empty() || regex.as_ref().is_some_and(|it| it.is_match(name))
-            });
+            let matching = near.filter(|((.., name), _)| matches(name));
             let mut sources = Vec::from_iter(matching.map(|(_, source)| *source));
             sources.sort_by_key(|source| source.id);
             sources.dedup_by_key(|source| source.id);
@@ -63,11 +58,8 @@ impl<'a> SortedSources<'a> {
         let sorted = self.sorted();
         let first = sorted.partition_point(|(place, _)| (place.0, place.1) <= (kind, None));
         let stating = &sorted[first..sorted.partition_point(|(place, _)| place.0 <= kind)];
-        stating
-            .first()?
-            .1
-            .namespace
-            .filter(|&it| stating.last().is_some_and(|last| last.1.namespace == Some(it)))
+        let ((_, lowest), (_, highest)) = (stating.first()?, stating.last()?);
+        lowest.namespace.filter(|_| lowest.namespace == highest.namespace)
     }
 
     fn sorted(&self) -> &[(Place<'a>, &'a Source<'a>)] {
@@ -85,5 +77,24 @@ impl<'a> SortedSources<'a> {
             sorted.sort_by(|a, b| a.0.cmp(&b.0));
             sorted
         })
+    }
+}
+
+/// Whether a character stands for itself in a regular expression.
+fn is_literal(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '-'
+}
+
+/// Text that each match of `pattern` starts with.
+fn fixed_start(pattern: &str) -> &str {
+    let rest = pattern.trim_start_matches(is_literal);
+    let start = &pattern[..pattern.len() - rest.len()];
+    if rest.contains('|') {
+        ""
+    } else if rest.starts_with(['?', '*', '{']) {
+        // These make the character before them optional.
+        &start[..start.len().saturating_sub(1)]
+    } else {
+        start
     }
 }

@@ -4,7 +4,8 @@
 use foldhash::HashSet;
 
 use super::standing::Standing;
-use super::{Exclusion, IgnoredSource, Use};
+use super::{Exclusion, IgnoredSource, Source, Use};
+use crate::decode::Glob;
 use crate::kinds::{Authority, Mounts, Reference, Rollout, Sight, SourceKind};
 use crate::krm::{Identity, SelectorIndex, names};
 
@@ -31,32 +32,28 @@ impl<'a> Judge<'_, 'a> {
         let standing = &self.standings[source.id];
         if !self.listed.contains(&source.id) {
             used.exclusion = standing.frozen;
-            match (used.exclusion, used.through, self.mounts.sight(&used.reference)) {
-                (None, None, Sight::Reloaded) => {
-                    used.exclusion = Some(Exclusion::ReloadedBySidecar)
-                }
-                (None, None, Sight::Keys(mut keys)) => {
-                    // Without `items`, a path may as well lead to a file of another projection.
-                    if used.reference.keys.is_empty() {
-                        keys.retain(|key| source.may_have(key));
-                    }
-                    used.narrow(keys, Exclusion::NotMounted);
-                }
-                _ => {}
+            if used.exclusion.is_none() && used.through.is_none() {
+                self.narrow_to_mounts(&mut used, source);
             }
         }
         if used.exclusion.is_none() && !standing.ignored_keys.is_empty() {
-            let mut keys = used.reference.keys.clone();
-            if keys.is_empty() {
-                keys.extend(source.keys().iter().map(|key| &**key));
-            }
-            let is_ignored =
-                |key: &mut &str| standing.ignored_keys.iter().any(|glob| glob.matches(key));
-            if keys.extract_if(.., is_ignored).count() > 0 {
-                used.narrow(keys, Exclusion::IgnoredByConfig);
-            }
+            drop_keys(&mut used, source, &standing.ignored_keys);
         }
         used
+    }
+
+    fn narrow_to_mounts(&mut self, used: &mut Use<'a>, source: &Source) {
+        match self.mounts.sight(&used.reference) {
+            Sight::Everything => {}
+            Sight::Reloaded => used.exclusion = Some(Exclusion::ReloadedBySidecar),
+            Sight::Keys(mut keys) => {
+                // Without `items`, a path may as well lead to a file of another projection.
+                if used.reference.keys.is_empty() {
+                    keys.retain(|key| source.may_have(key));
+                }
+                used.narrow(keys, Exclusion::NotMounted);
+            }
+        }
     }
 
     /// A reason that holds whatever the workload says that it depends on.
@@ -92,5 +89,17 @@ impl<'a> Judge<'_, 'a> {
         let entries = self.ignore_sources.candidates(namespace, &reference.name);
         let mut whole = entries.filter(|it| it.keys.is_empty());
         whole.any(|it| it.selector.matches_identity(identity) && it.selector.matches_metadata(None))
+    }
+}
+
+fn drop_keys<'a>(used: &mut Use<'a>, source: &'a Source, ignored: &[&Glob]) {
+    let mut keys = used.reference.keys.clone();
+    if keys.is_empty() {
+        keys.extend(source.keys().iter().map(|key| &**key));
+    }
+    let count = keys.len();
+    keys.retain(|key| !ignored.iter().any(|glob| glob.matches(key)));
+    if keys.len() < count {
+        used.narrow(keys, Exclusion::IgnoredByConfig);
     }
 }
