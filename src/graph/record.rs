@@ -83,7 +83,7 @@ impl SourceRecord {
                 ("secretKey", value) => record.key_mark = Some(value.to_owned()),
                 (sources, digest) => {
                     let (kind, names) = sources.split_once('/')?;
-                    let kind = SourceKind::ALL.into_iter().find(|known| known.as_str() == kind)?;
+                    let kind = SourceKind::named(kind)?;
                     let names = names.split('+').map(str::to_owned).collect();
                     record.digests.insert(Recorded { kind, names }, digest.to_owned());
                 }

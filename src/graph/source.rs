@@ -40,7 +40,6 @@ pub struct Provider<'a> {
     pub name_field: Path<'a>,
     /// For a stand-in: its rule, and the place that the rule's paths start from.
     producer: Option<(&'a ProducerRule, Value<'a>)>,
-
     payload: OnceLock<Payload>,
 }
 
@@ -137,13 +136,8 @@ impl<'a> Source<'a> {
                 let start = trail.value();
                 let mut names = Vec::new();
                 rule.name.walk(trail, &mut |trail| {
-                    names.extend(
-                        trail
-                            .value()
-                            .text()
-                            .filter(|name| !name.is_empty())
-                            .map(|name| (name, trail.path())),
-                    );
+                    let name = trail.value().text().filter(|name| !name.is_empty());
+                    names.extend(name.map(|name| (name, trail.path())));
                 });
                 let is_made = !rule.unless.iter().any(|condition| condition.holds(start));
                 if let Some((name, field)) = names.into_iter().next().filter(|_| is_made) {

@@ -26,15 +26,11 @@ const OUTPUTS: [&str; 8] = [
     "target",
     "write",
 ];
-/// What lies beside one of these is sent to the namespace or cluster that it names.
-const DESTINATIONS: [&[&str]; 6] = [
-    &["namespace"],
-    &["targetNamespace"],
-    &["metadata", "namespace"],
-    &["destination", "name"],
-    &["destination", "server"],
-    &["kubeConfig"],
-];
+/// What lies beside one of these is sent to the namespace that it names.
+const NAMESPACES: [&[&str]; 3] = [&["namespace"], &["targetNamespace"], &["metadata", "namespace"]];
+/// And beside one of these, to another cluster.
+const CLUSTERS: [&[&str]; 3] =
+    [&["destination", "name"], &["destination", "server"], &["kubeConfig"]];
 
 impl Table {
     /// The references of a usual shape under the `spec` of a custom kind, short of the `known` ones.
@@ -99,7 +95,8 @@ impl Home<'_> {
             "imagePullSecrets" => (SourceKind::Secret, None),
             "secretName" => (SourceKind::Secret, holder.get("secretNamespace").text()),
             "name" => {
-                let kind = stated_kind(holder).or_else(|| kind_under(above, holder))?;
+                let stated = holder.get("kind").text().and_then(SourceKind::named);
+                let kind = stated.or_else(|| kind_under(above, holder))?;
                 (kind, stated_namespace(holder, kind)?)
             }
             _ => return None,
@@ -135,25 +132,17 @@ impl Home<'_> {
 
     /// Whether something around the field hints at another namespace or cluster.
     fn may_be_elsewhere(&self, trail: &Trail, states_namespace: bool) -> bool {
-        let leads_away = |around: Value, keys: &[&str]| {
-            let value = keys.iter().fold(around, |value, key| value.get(key));
-            let is_namespace = keys.last().is_some_and(|key| key.ends_with("amespace"));
-            match is_namespace {
-                true => {
-                    !states_namespace && value.text().is_some_and(|it| Some(it) != self.namespace)
-                }
-                false => !value.is_null(),
-            }
+        let is_other = |namespace: Value| {
+            !states_namespace && namespace.text().is_some_and(|it| Some(it) != self.namespace)
         };
-        let mut around = trail.steps().iter().map(|(_, value)| *value);
+        let leads_away = |around: Value| {
+            let at = |keys: &[&str]| keys.iter().fold(around, |value, key| value.get(key));
+            NAMESPACES.iter().any(|keys| is_other(at(keys)))
+                || CLUSTERS.iter().any(|keys| !at(keys).is_null())
+        };
         self.is_cluster_wide && !states_namespace
-            || around.any(|value| DESTINATIONS.iter().any(|keys| leads_away(value, keys)))
+            || trail.steps().iter().any(|(_, value)| leads_away(*value))
     }
-}
-
-fn stated_kind(holder: Value) -> Option<SourceKind> {
-    let stated = holder.get("kind").text()?;
-    SourceKind::ALL.into_iter().find(|kind| kind.as_str().eq_ignore_ascii_case(stated))
 }
 
 /// The kind that a `name` under `key` is of: `passwordSecret`, `configMapKeyRef` and their like.

@@ -255,8 +255,7 @@ fn place_of(scalar: Value, text: &str) -> Option<Range<usize>> {
 
 fn read_member(member: &str) -> Option<(SourceKind, &str)> {
     let (kind, name) = member.split_once('/')?;
-    let kind =
-        SourceKind::ALL.into_iter().find(|known| known.as_str().eq_ignore_ascii_case(kind))?;
+    let kind = SourceKind::named(kind)?;
     (!name.is_empty() && !name.contains(['/', ' '])).then_some((kind, name))
 }
 

@@ -55,13 +55,13 @@ pub struct ReferenceRule {
 
 impl ReferenceRule {
     pub(super) fn check(&self) -> Result<(), String> {
-        match [self.format != Format::Name, self.form.is_some(), self.within.is_some()] {
-            [true, true, _] | [true, _, true] | [_, true, true] => {
-                Err("a field has only one spelling; keep one of `format`, `form` and `within`"
-                    .into())
-            }
-            _ => Ok(()),
+        let spellings = [self.format != Format::Name, self.form.is_some(), self.within.is_some()];
+        if spellings.into_iter().filter(|&is_set| is_set).count() > 1 {
+            return Err(
+                "a field has only one spelling; keep one of `format`, `form` and `within`".into()
+            );
         }
+        Ok(())
     }
 
     /// The keys that the mapping around the field names.

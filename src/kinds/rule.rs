@@ -126,7 +126,6 @@ impl Rollout {
             Self::Rolls | Self::NewPods | Self::InPlace | Self::Reloads => None,
             Self::Immutable => Some("its pod template is immutable"),
             Self::KillsJobs => Some("a change would kill its running Jobs"),
-
             Self::RunsOnce => Some("it runs once"),
             Self::RunsNothing => Some("it runs no pods"),
         }

@@ -49,8 +49,7 @@ pub fn each_text<'a>(object: &'a Object, visit: &mut dyn FnMut(&Path<'a>, &str))
 }
 
 fn descend<'a>(value: Value<'a>, path: &mut Path<'a>, visit: &mut dyn FnMut(&Path<'a>, &str)) {
-    let mut nearest = path.iter().rev().filter_map(Step::as_key);
-    let (key, above) = (nearest.next().unwrap_or_default(), nearest.next().unwrap_or_default());
+    let (key, above) = nearest_keys(path);
     if is_unrelated_tree(key) || above == "annotations" && is_written_by_tool(key) {
         return;
     }
@@ -67,6 +66,12 @@ fn descend<'a>(value: Value<'a>, path: &mut Path<'a>, visit: &mut dyn FnMut(&Pat
         descend(child, path, visit);
         path.0.pop();
     }
+}
+
+/// The last key of `field`, and the one before it.
+fn nearest_keys<'f>(field: &'f Path) -> (&'f str, &'f str) {
+    let mut keys = field.iter().rev().filter_map(Step::as_key);
+    (keys.next().unwrap_or_default(), keys.next().unwrap_or_default())
 }
 
 fn is_credential(field: &Path) -> bool {
@@ -124,8 +129,7 @@ impl<'a> Surroundings<'a> {
                 Some(std::mem::replace(value, value.step(step)))
             }));
         let holder = holders.last().copied().unwrap_or_default();
-        let mut nearest = field.iter().rev().filter_map(Step::as_key);
-        let (key, above) = (nearest.next().unwrap_or_default(), nearest.next().unwrap_or_default());
+        let (key, above) = nearest_keys(field);
         let neighbour = match field.last() {
             Some(&Step::Index(index)) => {
                 let before = index.checked_sub(1).map(|before| holder.step(&before.into()));
