@@ -21,7 +21,8 @@
   rollout: runsNothing
   contains:
     grafanaValue: ["spec.{envFrom[],envs[].valueFrom}"]
-  configMaps: [{path: spec.configMapRef.name, keys: key}]
+  # A chart often makes the ConfigMap.
+  configMaps: [{path: spec.configMapRef.name, keys: key, optional: true}]
   secrets:
   - {path: "spec.urlAuthorization.basicAuth.{username,password}.name", keys: key}
   - spec.oci.pullSecretRef.name
