@@ -940,6 +940,10 @@ spec:
                       description: A pod template that has a name can change only along with that name.
                       type: boolean
                       default: false
+                    annotationsReachPods:
+                      description: The controller copies the object's own annotations to its pods.
+                      type: boolean
+                      default: false
                     fixedName:
                       description: Cases in which the source that the object is, or makes, would break under a new name.
                       type: array

@@ -75,6 +75,9 @@ pub struct Rule {
     /// A pod template that has a name can change only along with that name.
     #[serde(default)]
     pub named_revisions: bool,
+    /// The controller copies the object's own annotations to its pods.
+    #[serde(default)]
+    pub annotations_reach_pods: bool,
     /// Cases in which the source that the object is, or makes, would break under a new name.
     #[serde(default)]
     pub fixed_name: Vec<FixedName>,

@@ -47,6 +47,7 @@ pub(super) struct Shape {
     pub rollout: Option<Rollout>,
     pub produces: Option<ProducerRule>,
     pub named_revisions: bool,
+    annotations_reach_pods: bool,
     immutable: Vec<Pattern>,
     fixed_name: Vec<FixedName>,
     holds_data: bool,
@@ -225,6 +226,10 @@ impl Table {
         self.shape_of(object).is_some_and(|shape| shape.any_namespace)
     }
 
+    pub fn annotations_reach_pods(&self, object: &Object) -> bool {
+        self.shape_of(object).is_some_and(|shape| shape.annotations_reach_pods)
+    }
+
     pub fn holds_data(&self, object: &Object) -> bool {
         self.shape_of(object).is_some_and(|shape| shape.holds_data)
     }
@@ -315,6 +320,7 @@ impl Shape {
         self.any_namespace |= rule.any_namespace;
         self.holds_data |= rule.holds_data;
         self.named_revisions |= rule.named_revisions;
+        self.annotations_reach_pods |= rule.annotations_reach_pods;
         self.immutable.extend_from_slice(&rule.immutable);
         self.fixed_name.extend_from_slice(&rule.fixed_name);
         let mut pod_specs = rule.contains.get("podSpec").into_iter().flatten();

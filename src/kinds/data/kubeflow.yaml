@@ -1,7 +1,7 @@
 # Kubeflow's notebooks, profiles and training jobs.
 
 # No checksum: the template has no `metadata`, and a restart would end its user's running kernels.
-- {group: kubeflow.org, kind: Notebook, contains: {podSpec: [spec.template.spec]}}
+- {group: kubeflow.org, kind: Notebook, annotationsReachPods: true, contains: {podSpec: [spec.template.spec]}}
 
 # A webhook adds these to pods as they are made.
 - group: kubeflow.org

@@ -4,6 +4,7 @@
 # The built-in target allocator shares the collector's annotations.
 - group: opentelemetry.io
   kind: OpenTelemetryCollector
+  annotationsReachPods: true
   podAnnotations: [{pod: spec, path: podAnnotations, when: "mode!=sidecar"}]
   images: [{path: spec.image, container: otc-container}]
   containers: ["spec.{additional,init}Containers[]"]

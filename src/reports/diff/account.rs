@@ -99,14 +99,22 @@ impl<'a> Account<'a> {
                 self.readings.extend(comparison.sources.readings(&consumer));
             }
             let is_workload = role == Role::Workload || !consumer.workload.is_empty();
+            // A Namespace or a CRD takes other objects with it.
+            let (table, object) = (side.model.table, applied.object);
+            let is_loss = change == Alteration::Removed
+                && (role != Role::Inert
+                    || table.holds_data(object)
+                    || table.is_cluster_scoped(object));
             let (section, causes) = match change {
                 Alteration::Added if is_workload => (Section::Added, Vec::new()),
                 _ if is_workload => (Section::Removed, Vec::new()),
                 _ if self.told.contains(&applied.base.to_owned()) => continue,
                 _ => (Section::Other, vec![Cause::new("it").words(change.verb())]),
             };
-            self.diff
-                .add(section, Finding { change, ..Finding::new(applied.name.to_owned(), causes) });
+            self.diff.add(
+                section,
+                Finding { change, is_loss, ..Finding::new(applied.name.to_owned(), causes) },
+            );
         }
         Ok(())
     }

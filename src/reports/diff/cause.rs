@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
 
+use crate::krm::url;
+
 /// As many digits of a digest as tell two images apart.
 const SHORT_DIGEST: usize = 12;
 
@@ -36,7 +38,7 @@ impl Cause {
     }
 
     pub fn name(mut self, name: impl Display) -> Self {
-        self.0.push(Phrase::Name(name.to_string()));
+        self.0.push(Phrase::Name(without_credentials_in(&name.to_string())));
         self
     }
 
@@ -85,6 +87,18 @@ impl Cause {
         }
         text
     }
+}
+
+/// `text` with the credentials taken out of each address in it.
+pub fn without_credentials_in(text: &str) -> String {
+    let ends_address = |next: char| next.is_whitespace() || "[]\"".contains(next);
+    let clean = |piece: &str| match piece.trim_end_matches(ends_address) {
+        address if address.contains("://") => {
+            url::without_credentials(address) + &piece[address.len()..]
+        }
+        _ => piece.to_owned(),
+    };
+    text.split_inclusive(ends_address).map(clean).collect()
 }
 
 fn with_short_digest(value: &str) -> &str {

@@ -88,6 +88,13 @@ fn compare<'a>(
             let verb = Alteration::of(old.is_some(), new.is_some()).verb();
             causes.push(Cause::new(kind).name(name).words(verb));
         }
+        if old.is_some() && new.is_none() && uses.iter().any(|used| !used.reference.optional) {
+            causes.push(
+                Cause::new(kind)
+                    .name(name)
+                    .words("is still required, so something else must make it"),
+            );
+        }
         let is_random = edit.is_some_and(|edit| edit.is_random_for(&keys));
         let (source, uses, renaming) = (new.or(old), uses.to_vec(), Renaming::None);
         ConfigChange {

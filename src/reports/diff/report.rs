@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::cause::{Alteration, Cause};
+use super::cause::{Alteration, Cause, without_credentials_in};
 use crate::krm::Identity;
-use crate::krm::url::without_credentials;
 
 /// The name of the target that is the whole of a side.
 const WHOLE: &str = ".";
@@ -56,6 +55,8 @@ pub(super) struct Finding {
     pub target: Option<String>,
     pub object: Identity<String>,
     pub change: Alteration,
+    /// For [`Section::Other`]: its removal takes an application or data with it.
+    pub is_loss: bool,
     pub causes: Vec<Cause>,
     /// For [`Section::Unstable`], the keys or fields that differ.
     pub keys: Vec<String>,
@@ -63,7 +64,14 @@ pub(super) struct Finding {
 
 impl Finding {
     pub fn new(object: Identity<String>, causes: Vec<Cause>) -> Self {
-        Self { target: None, object, change: Alteration::Edited, causes, keys: Vec::new() }
+        Self {
+            target: None,
+            object,
+            change: Alteration::Edited,
+            is_loss: false,
+            causes,
+            keys: Vec::new(),
+        }
     }
 }
 
@@ -91,8 +99,8 @@ pub(super) struct Failure {
 impl Diff {
     /// The report of a build that could not be compared.
     pub fn failed(stage: Stage, stderr: &str) -> Self {
-        let words = stderr.split_inclusive(char::is_whitespace);
-        let stderr = words.map(without_credentials_in).collect();
+        // A renderer that fails to download something tends to print the whole address.
+        let stderr = without_credentials_in(stderr);
         Self { failures: vec![Failure { target: WHOLE.into(), stage, stderr }], ..Self::default() }
     }
 
@@ -135,15 +143,6 @@ impl Diff {
 
     pub(super) fn add(&mut self, section: Section, finding: Finding) {
         self.sections.entry(section).or_default().push(finding);
-    }
-}
-
-/// A renderer that fails to download something tends to print the whole address.
-fn without_credentials_in(word: &str) -> String {
-    let address = word.trim_end();
-    match address.contains("://") {
-        true => without_credentials(address) + &word[address.len()..],
-        false => word.to_owned(),
     }
 }
 

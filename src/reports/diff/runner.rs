@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::cause::Cause;
 use super::compared::Compared;
 use super::config::{self, ConfigChange, Renaming};
-use super::edits::top_key;
+use super::edits::{keys_of, top_key};
 use super::fields::Difference;
 use super::report::Section;
 use super::role::Role;
@@ -67,6 +67,11 @@ impl<'a> Runner<'a> {
         compared.is_suspect |= is_disrupted && differences.iter().any(is_foreign_annotation);
 
         let is_renaming = config::is_renaming(&config);
+        if table.annotations_reach_pods(after.object) {
+            let is_own =
+                |it: &&Difference| keys_of(&it.field).starts_with(&["metadata", "annotations"]);
+            compared.add(Section::MayRoll, values::causes(differences.iter().filter(is_own)));
+        }
         if role.is_unpredictable() {
             let acted_on = differences
                 .iter()

@@ -7,8 +7,9 @@ use crate::krm::url;
 use crate::yaml::{self, Step, Value};
 
 /// A field is shown if its name is one of these, or ends in one as a word of its own.
-const SHOWN: [&str; 15] = [
+const SHOWN: [&str; 16] = [
     "branch",
+    "chart",
     "commit",
     "constraints",
     "digest",
@@ -24,18 +25,17 @@ const SHOWN: [&str; 15] = [
     "version",
     "versions",
 ];
-/// Nothing is shown below a field with one of these in its name.
-const PRIVATE: [&str; 12] = [
+/// Nothing is shown below a field with a word in its name that ends in one of these, or its plural.
+const PRIVATE: [&str; 11] = [
+    "annotation",
     "auth",
     "credential",
-    "credentials",
-    "data",
     "env",
     "environment",
     "key",
+    "passwd",
     "password",
     "secret",
-    "secrets",
     "substitute",
     "token",
 ];
@@ -61,7 +61,14 @@ pub fn describe(difference: &Difference) -> Cause {
 }
 
 fn of_field(subject: Cause, field: &[Step], difference: &Difference) -> Cause {
-    match is_shown(field) {
+    let mut keys = Vec::from_iter(field.iter().filter_map(Step::as_key));
+    // A parameter of a chart has the path that it sets for its name.
+    if keys.ends_with(&["parameters", "value"]) {
+        keys.pop();
+        let name = difference.label.rsplit('[').next().and_then(|it| it.strip_suffix("].value"));
+        keys.extend(name.unwrap_or_default().split('.'));
+    }
+    match is_shown(&keys) {
         true => with_values(subject, difference),
         false => subject.words(difference.change.verb()),
     }
@@ -88,10 +95,13 @@ fn shown(value: Value) -> Option<String> {
     Some(url::image_without_credentials(text))
 }
 
-fn is_shown(field: &[Step]) -> bool {
-    let names: Vec<String> = field.iter().filter_map(Step::as_key).map(words_of).collect();
+fn is_shown(keys: &[&str]) -> bool {
+    let names: Vec<String> = keys.iter().copied().map(words_of).collect();
     let ends_in = |name: &str, words: &&str| name.ends_with(&format!(" {words} "));
-    let is_private = |name: &String| PRIVATE.iter().any(|word| name.contains(&format!(" {word} ")));
+    let is_private = |word: &str| {
+        let singular = word.strip_suffix('s').unwrap_or(word);
+        word == "data" || PRIVATE.iter().any(|end| singular.ends_with(end))
+    };
     let is_public = match &names[..] {
         [.., above, last] if last == " repository " || last == " registry " => {
             ends_in(above, &"image")
@@ -99,7 +109,7 @@ fn is_shown(field: &[Step]) -> bool {
         [.., last] => SHOWN.iter().any(|words| ends_in(last, words)),
         [] => false,
     };
-    is_public && !names.iter().any(is_private)
+    is_public && !names.iter().flat_map(|name| name.split(' ')).any(is_private)
 }
 
 /// `imageTag`, `image_tag` and `IMAGE-TAG` are all ` image tag `.

@@ -46,7 +46,10 @@ fn a_source_that_comes_or_goes_is_a_cause() {
     let without = rendered(&with(OLD, &[("metadata: {name: db}", "metadata: {name: other}")]));
     assert_eq!(
         findings(&rendered(OLD), &without),
-        ["rollouts web: Secret db was removed", "other other: it was added"]
+        [
+            "rollouts web: Secret db was removed | Secret db is still required, so something else must make it",
+            "other other: it was added"
+        ]
     );
     assert_eq!(
         findings(&without, &rendered(OLD)),

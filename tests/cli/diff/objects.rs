@@ -102,19 +102,46 @@ fn a_reference_that_no_rule_describes_counts_and_a_mention_is_a_hint() {
 fn only_images_versions_and_counts_are_shown_and_without_credentials() {
     let values = "image: 'robot:pw-one@registry.example/a:one', chart: {version: one}, replicaCount: one, \
                   proxy: {image: 'robot:one@registry.example/a:1'}, conversion: one, \
-                  env: {APP_VERSION: one}, auth: {tag: one}, secretVersion: one";
+                  env: {APP_VERSION: one}, auth: {tag: one}, secretVersion: one, \
+                  extraEnvs: {TAG: one}, APIKey: {version: one}, users: [{name: 'db://u:pw@host', a: one}], \
+                  parameters: [{name: image.tag, value: one}, {name: auth.tag, value: one}]";
     let release = object(RELEASE, &format!("spec: {{values: {{{values}}}}}"));
     assert_snapshot!(after_edit(&release).replace(" | ", "\n"), @r"
     mayRoll app: spec.values.chart.version changed from one to two
     spec.values.image changed from registry.example/a:one to registry.example/a:two
+    spec.values.parameters[image.tag].value changed from one to two
     spec.values.proxy.image changed only in the credentials for registry.example/a:1
     spec.values.replicaCount changed from one to two
+    spec.values.APIKey.version changed
     spec.values.auth.tag changed
     spec.values.conversion changed
     spec.values.env.APP_VERSION changed
+    spec.values.extraEnvs.TAG changed
+    spec.values.parameters[auth.tag].value changed
     spec.values.secretVersion changed
+    spec.values.users[db://host].a changed
     ");
     assert_snapshot!(findings_after(&[("shop/web", "robot:S3CRET@shop/web")]).join("\n"), @"rollouts web: image of container web changed only in the credentials for shop/web:1.0");
+}
+
+#[test]
+fn annotations_may_restart_pods_where_the_controller_copies_them() {
+    let collector = object("opentelemetry.io/v1beta1 OpenTelemetryCollector", "spec: {}");
+    let annotated = with(&collector, &[("app}", "app, annotations: {a: one}}")]);
+    assert_eq!(after_edit(&annotated), "mayRoll app: metadata.annotations.a changed");
+}
+
+#[test]
+fn text_names_a_removed_object_that_takes_an_application_or_data_with_it() {
+    let gone = [RELEASE, "v1 PersistentVolumeClaim", "v1 Service"].map(|it| object(it, "spec: {}"));
+    assert_snapshot!(diff(&(OLD.to_owned() + &gone.concat()), OLD, &[]).quiet(), @r"
+    No workload will roll
+    
+    Other changes
+      removed 1 HelmRelease, 1 PersistentVolumeClaim, 1 Service
+      among the removed:
+        HelmRelease app, PersistentVolumeClaim app
+    ");
 }
 
 #[test]

@@ -33,7 +33,12 @@ impl Diff {
         let mut text = heading(&section.title(findings.len()));
         if section == Section::Other {
             _ = writeln!(text, "  {}", counts_by_kind(findings, |kind| printable(kind).into()));
-            return text;
+            let losses =
+                Vec::from_iter(findings.iter().filter(|it| it.is_loss).map(|it| &it.object));
+            if !losses.is_empty() {
+                text += "  among the removed:\n";
+            }
+            return text + &list(4, BAD, &losses);
         }
         for Group { targets, sections } in groups {
             let Some(entries) = sections.get(&section) else { continue };
