@@ -23,7 +23,7 @@ pub use ignored::IgnoredSource;
 pub use mentions::{Grounds, Mentions};
 pub use model::Model;
 pub use recipe::{Ingredient, Recipe};
-pub use record::SourceRecord;
+pub use record::{Recorded, SourceRecord};
 pub use resolve::{Graph, Resolution, Resolved};
 pub use source::{Provider, Source};
 pub use usage::{Exclusion, Use, by_source, consumed_keys};

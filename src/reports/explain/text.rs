@@ -43,7 +43,7 @@ impl Display for Explained {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}  ", paint(BOLD, &self.object.to_string()))?;
         match (&self.skipped, &self.checksum) {
-            _ if !self.has_pods => writeln!(f, "{}", paint(DIM, "no pods of its own")),
+            _ if !self.has_pods => writeln!(f, "{}", paint(DIM, "takes no checksum")),
             (Some(reason), _) => writeln!(f, "{}", paint(NOTABLE, &format!("skipped: {reason}"))),
             (None, Some(checksum)) => writeln!(f, "{}", paint(DIM, checksum)),
             (None, None) => writeln!(f, "{}", paint(DIM, "no checksum: no source counts")),

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::graph::digest::{Content, Payload, SecretDigests};
-use crate::graph::{Ingredient, Recipe, Source, SourceRecord};
+use crate::graph::{Ingredient, Recipe, Recorded, Source, SourceRecord};
 use crate::kinds::SourceKind;
 use crate::krm::{Build, Parsed, keys, names};
 use crate::yaml;
@@ -13,10 +13,13 @@ const MAX_ACCOUNTS: usize = 256;
 
 pub enum Recomputed<'a> {
     Same,
-    /// At least one of these differs.
-    Differs(Vec<&'a Source<'a>>),
-    /// One of these differs, unless the render had another `secretKey`.
-    DiffersOrRekeyed(Vec<&'a Source<'a>>),
+    /// These are not as they were rendered. Of several Secrets, it may be only one.
+    Changed(Vec<&'a Source<'a>>),
+    /// One of these has changed, unless the render had other sources or another `secretKey`.
+    Differs {
+        suspects: Vec<&'a Source<'a>>,
+        may_be_rekeyed: bool,
+    },
     Unclear(String),
 }
 
@@ -44,10 +47,7 @@ impl<'a> Comparer<'a> {
     ) -> Recomputed<'a> {
         let (mut differing, mut doubt) = (Vec::new(), None);
         for (recorded, digest) in &record.digests {
-            let is_recorded = |it: &&Ingredient| {
-                it.source.kind == recorded.kind
-                    && recorded.names.iter().any(|name| name == names::base(it.source.name))
-            };
+            let is_recorded = |it: &&Ingredient| is_recorded_as(it.source, recorded);
             let live = Vec::from_iter(ingredients.iter().filter(is_recorded));
             let is_same = |is_placed| {
                 SourceRecord::new(&live, "", is_placed, self.secrets).digests.get(recorded)
@@ -72,7 +72,7 @@ impl<'a> Comparer<'a> {
             }
         }
         match doubt {
-            _ if !differing.is_empty() => Recomputed::Differs(differing),
+            _ if !differing.is_empty() => Recomputed::Changed(differing),
             Some(doubt) => Recomputed::Unclear(doubt),
             None => Recomputed::Same,
         }
@@ -121,11 +121,11 @@ impl<'a> Comparer<'a> {
             [all_applied].into_iter().chain((1..count.min(MAX_ACCOUNTS)).map(account));
         let all = || ingredients.iter().map(|it| it.source);
         let Some(account) = accounts.find(|account| fits(account)) else {
-            return match has_secret {
-                _ if count > MAX_ACCOUNTS => Recomputed::Unclear("its checksum differs, but it has too many sources to tell why; set `configChecksum.record`".to_owned()),
-                true => Recomputed::DiffersOrRekeyed(all().collect()),
-                false => Recomputed::Differs(all().collect()),
-            };
+            if count > MAX_ACCOUNTS {
+                let reason = "its checksum differs, but it has too many sources to tell why";
+                return Recomputed::Unclear(format!("{reason}; set `configChecksum.record`"));
+            }
+            return Recomputed::Differs { suspects: all().collect(), may_be_rekeyed: has_secret };
         };
         let edited = all().zip(&account).filter(|(_, it)| matches!(it, Rendered::AsApplied(_)));
         let edited = Vec::from_iter(edited.map(|(source, _)| source));
@@ -133,7 +133,7 @@ impl<'a> Comparer<'a> {
             Some((absent, _)) if edited.is_empty() => Recomputed::Unclear(format!(
                 "{absent} was not in the render; all that was there is current"
             )),
-            _ => Recomputed::Differs(edited),
+            _ => Recomputed::Changed(edited),
         }
     }
 
@@ -149,6 +149,10 @@ impl<'a> Comparer<'a> {
             .chain([Rendered::Absent])
             .collect()
     }
+}
+
+pub fn is_recorded_as(source: &Source, recorded: &Recorded) -> bool {
+    source.kind == recorded.kind && recorded.names.iter().any(|it| it == names::base(source.name))
 }
 
 fn last_applied(source: &Source) -> Option<Payload> {

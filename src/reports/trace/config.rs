@@ -1,120 +1,186 @@
 //! Whether a workload's pods run the config that is live. `Outdated` needs proof.
 
-use super::comparison::Recomputed;
-use super::family::{Family, created};
-use super::report::ConfigState;
-use crate::graph::{Consumer, Source, Use};
+use k8s_openapi::jiff::SignedDuration;
+
+use super::comparison::{Recomputed, is_recorded_as};
+use super::family::Family;
+use super::report::ConfigState::{self, Current, Outdated, Unknown};
+use super::times::{Write, created, last_write};
+use crate::graph::{Consumer, Exclusion, Source, SourceRecord, Use};
+use crate::kinds::Rollout;
 use crate::krm::{Object, keys};
 use crate::reports::markup::count;
 use crate::tools::{argo_cd, flux};
 
+/// A pod that is this much younger than its revision was not started by the deploy. It is the time
+/// that Kubernetes gives a rollout to make progress.
+const ROLLOUT_TIME: SignedDuration = SignedDuration::from_mins(10);
+
 /// What is known of one workload's config.
-pub struct LiveState<'e, 'a> {
+pub struct Evidence<'e, 'a> {
     pub family: &'a Family<'a>,
     pub consumer: &'e Consumer<'a>,
     pub checksum: Option<&'a str>,
+    pub record: Option<SourceRecord>,
     /// `None` without a checksum.
     pub comparison: Option<Recomputed<'a>>,
-    /// A record says which sources matter.
-    pub is_recorded: bool,
 }
 
-impl<'a> LiveState<'_, 'a> {
-    /// `key_fits` says that some checksum in the dump has confirmed this run's `secretKey`.
+impl<'a> Evidence<'_, 'a> {
+    /// `key_fits` says that some checksum in the namespace has confirmed this run's `secretKey`.
     pub fn state(&self, key_fits: bool) -> ConfigState {
-        let uses = || self.consumer.uses.iter().filter(|used| used.exclusion.is_none());
-        let mut missing = uses().filter(|used| used.is_unresolved() && !self.is_recorded);
-        let required = missing.clone().find(|used| !used.reference.optional);
-        let sources = Vec::from_iter(uses().filter_map(|used| used.counted()));
-        let absence = |used: &Use| {
-            ConfigState::Unknown(format!(
-                "{} {} is not in the dump",
-                used.reference.kind,
-                used.source_name()
-            ))
-        };
-
-        if let Some(behind) = self.pods_behind() {
-            return behind;
+        if let Some(state) = self.of_older_pods() {
+            return state;
         }
-        if uses().next().is_none()
-            || missing.clone().next().is_none() && self.started_after(&sources)
-        {
-            return ConfigState::Current;
+        if self.missing().next().is_none() && self.started_after_each_write() {
+            return Current;
         }
-        let suspects = match &self.comparison {
-            None => return ConfigState::Unknown("its pods have no config checksum".to_owned()),
-            Some(Recomputed::Same) => return required.map_or(ConfigState::Current, absence),
-            Some(Recomputed::Unclear(reason)) => return ConfigState::Unknown(reason.clone()),
-            Some(Recomputed::Differs(suspects) | Recomputed::DiffersOrRekeyed(suspects)) => {
-                suspects
-            }
-        };
-        if let Some(used) = missing.next() {
-            absence(used)
-        } else if let Some(doubt) = suspects.iter().find_map(|source| other_explanation(source)) {
-            ConfigState::Unknown(doubt)
-        } else if matches!(self.comparison, Some(Recomputed::DiffersOrRekeyed(_))) && !key_fits {
-            let fix = "give the build's config, or set `configChecksum.record`";
-            ConfigState::Unknown(format!(
-                "its checksum differs, but another secretKey would explain that; {fix}"
-            ))
-        } else {
-            self.by_order(suspects)
+        match &self.comparison {
+            None => Unknown("its pods have no config checksum".to_owned()),
+            Some(Recomputed::Same) => self.doubt_despite_checksum().map_or(Current, Unknown),
+            Some(Recomputed::Unclear(reason)) => Unknown(reason.clone()),
+            Some(Recomputed::Changed(sources)) => self.of_changed(sources),
+            Some(Recomputed::Differs { suspects, may_be_rekeyed }) => match self.missing().next() {
+                Some(used) => Unknown(absence(used)),
+                None if *may_be_rekeyed && !key_fits => Unknown(
+                    "its checksum differs, but another secretKey would explain that; \
+                     give the build's config, or set `configChecksum.record`"
+                        .to_owned(),
+                ),
+                None => self.of_changed(suspects),
+            },
         }
     }
 
-    /// The pods that are from a template with another checksum, if there are any.
-    fn pods_behind(&self) -> Option<ConfigState> {
-        let (wanted, pods) = (self.checksum?, &self.family.pods);
-        let checksums = || pods.iter().map(|pod| pod.annotation(keys::CONFIG_CHECKSUM));
-        let behind = checksums().flatten().filter(|&checksum| checksum != wanted).count();
-        if behind > 0 {
-            let all = count(pods.len(), "pod");
-            return Some(ConfigState::Outdated(format!(
-                "the rollout of a new config has yet to reach {behind} of {all}"
-            )));
-        }
-        let reason = "some pods are from before it had a config checksum";
-        checksums()
-            .any(|checksum| checksum.is_none())
-            .then(|| ConfigState::Unknown(reason.to_owned()))
+    /// The uses for which pods need a restart, whether or not the checksum covers them.
+    fn uses(&self) -> impl Iterator<Item = &Use<'a>> {
+        use Exclusion::{ContentUnknown, InstallOnlyHook, NeverUpdated};
+        let uses = self.consumer.uses.iter();
+        uses.filter(|it| {
+            matches!(it.exclusion, None | Some(ContentUnknown | InstallOnlyHook | NeverUpdated))
+        })
     }
 
-    /// A pod that started after a change has it, whatever its checksum says.
-    fn by_order(&self, suspects: &[&Source]) -> ConfigState {
-        let Family { workload, revisions, pods } = self.family;
-        let newest = revisions.last().map(|revision| revision.holder);
-        let witnesses = if pods.is_empty() {
-            newest.into_iter().chain([*workload]).collect()
-        } else {
-            pods.clone()
-        };
-        let is_later = |source: &&&Source| {
-            source.objects().any(|object| {
-                witnesses.iter().any(|it| was_written_after(object, it) != Some(false))
-            })
-        };
-        match Vec::from_iter(suspects.iter().filter(is_later).map(|source| source.to_string()))[..] {
-            [] => ConfigState::Unknown("its config differs from the render, but the pods may have started since; dump with --show-managed-fields".to_owned()),
-            ref changed => ConfigState::Outdated(format!("{} changed after the render", changed.join(" or "))),
-        }
+    fn missing(&self) -> impl Iterator<Item = &Use<'a>> {
+        self.uses().filter(|used| used.is_unresolved())
     }
 
-    /// Whether there are pods, and each is younger than the last change to any of `sources`.
-    fn started_after(&self, sources: &[&Source]) -> bool {
+    fn sources(&self) -> impl Iterator<Item = &'a Source<'a>> {
+        self.uses().filter_map(|used| used.resolution.source())
+    }
+
+    /// `None` for a Secret of which the dump has only a stand-in.
+    fn write(&self, source: &Source) -> Option<Write> {
+        let live = source.in_effect().find(|provider| !provider.is_stand_in())?;
+        Some(Write::to(live.object, self.family.members()))
+    }
+
+    /// Whether there is proof that `source` was written after one of `pods` started.
+    fn is_written_after(&self, source: &Source, pods: &[&Object]) -> bool {
+        let write = self.write(source);
+        write.is_some_and(|write| pods.iter().any(|pod| write.is_after(pod) == Some(true)))
+    }
+
+    /// The same, but manifests that never were in a cluster have no order to speak against it.
+    fn may_be_written_after(&self, source: &Source, pods: &[&Object]) -> bool {
+        let write = self.write(source);
+        write.is_none_or(|write| pods.iter().any(|pod| write.is_after(pod) != Some(false)))
+    }
+
+    /// Such pods have the live config, whatever their checksum says.
+    fn started_after_each_write(&self) -> bool {
         let pods = &self.family.pods;
-        let eldest = pods.iter().min_by_key(|pod| created(pod));
-        let first_stored = pods.iter().min_by_key(|pod| version(pod));
-        let is_earlier = |object: &Object| {
-            last_write(object)
-                .zip(eldest.and_then(|pod| created(pod)))
-                .is_some_and(|(write, start)| write < start)
-                && first_stored.is_some_and(|pod| version(object) < version(pod))
-        };
-        !sources.is_empty()
-            && sources.iter().flat_map(|source| source.in_effect()).all(|it| is_earlier(it.object))
+        let is_before_all = |write: Write| pods.iter().all(|pod| write.is_before(pod));
+        self.sources().all(|it| !pods.is_empty() && self.write(it).is_some_and(is_before_all))
     }
+
+    /// The state, if some pods are from a template with another checksum or with none.
+    fn of_older_pods(&self) -> Option<ConfigState> {
+        let (wanted, pods) = (self.checksum?, &self.family.pods);
+        let checksums = || pods.iter().map(|pod| (*pod, pod.annotation(keys::CONFIG_CHECKSUM)));
+        let behind = checksums().filter(|(_, checksum)| checksum.is_some_and(|it| it != wanted));
+        let behind = Vec::from_iter(behind.map(|(pod, _)| pod));
+        if behind.is_empty() {
+            let reason = "some pods are from before it had a config checksum";
+            return checksums().any(|(_, it)| it.is_none()).then(|| Unknown(reason.to_owned()));
+        }
+        let all = count(pods.len(), "pod");
+        let reason =
+            format!("the rollout of a new config has yet to reach {} of {all}", behind.len());
+        Some(match self.sources().any(|source| self.may_be_written_after(source, &behind)) {
+            true => Outdated(reason),
+            false => Unknown(format!("{reason}, but those may have started since the change")),
+        })
+    }
+
+    /// A checksum that matches says that the live config is that of the render. It does not say
+    /// what a source held in between, or anything of a source that it does not cover.
+    fn doubt_despite_checksum(&self) -> Option<String> {
+        if let Some(used) = self.missing().find(|used| !used.reference.optional) {
+            return Some(absence(used));
+        }
+        let witnesses = self.family.witnesses();
+        let latecomers = Vec::from_iter(witnesses.iter().copied().filter(|it| self.is_late(it)));
+        self.uses().find_map(|used| {
+            let source = used.resolution.source()?;
+            if self.write(source).is_none() {
+                return Some(absence(used));
+            }
+            let is_recorded = self.record.as_ref().is_none_or(|record| is_in(record, source));
+            let (pods, why) = match used.exclusion.is_none() && is_recorded {
+                true => (&latecomers, "is as rendered now, but may not have been then"),
+                false => (&witnesses, "is not in the checksum"),
+            };
+            let is_later = self.is_written_after(source, pods);
+            is_later.then(|| format!("{source} was written after pods started; it {why}"))
+        })
+    }
+
+    /// Whether it came of a restart, a rollback or a lost pod, and not of the deploy of its checksum.
+    fn is_late(&self, pod: &Object) -> bool {
+        // The checksum of a bare Pod changes under it.
+        let is_bare = self.consumer.workload.rollout == Rollout::InPlace;
+        let times = self.family.deploy_time.zip(created(pod));
+        is_bare || times.is_none_or(|(deploy, birth)| birth.duration_since(deploy) > ROLLOUT_TIME)
+    }
+
+    /// The state, if one of `suspects` is not as it was rendered.
+    fn of_changed(&self, suspects: &[&Source]) -> ConfigState {
+        if let Some(doubt) = suspects.iter().find_map(|source| other_explanation(source)) {
+            return Unknown(doubt);
+        }
+        let witnesses = self.family.witnesses();
+        let later = suspects.iter().filter(|it| self.may_be_written_after(it, &witnesses));
+        let changed = Vec::from_iter(later.map(ToString::to_string)).join(" or ");
+        if changed.is_empty() {
+            let has_times = last_write(self.family.workload).is_some();
+            let fix = if has_times { "" } else { "; dump with --show-managed-fields" };
+            let reason = "its config differs from the render, but the pods may have started since";
+            Unknown(format!("{reason}{fix}"))
+        } else if self.may_be_idle() {
+            Unknown(format!(
+                "{changed} changed after the render, but there may be no pod to miss it"
+            ))
+        } else {
+            Outdated(format!("{changed} changed after the render"))
+        }
+    }
+
+    /// Whether the dump may have no pods of it because there are none.
+    fn may_be_idle(&self) -> bool {
+        let replicas = self.family.workload.root().get("spec").get("replicas");
+        let keeps_pods =
+            matches!(self.consumer.workload.rollout, Rollout::Rolls | Rollout::Reloads);
+        self.family.pods.is_empty() && (!keeps_pods || replicas.text() == Some("0"))
+    }
+}
+
+fn is_in(record: &SourceRecord, source: &Source) -> bool {
+    record.digests.keys().any(|recorded| is_recorded_as(source, recorded))
+}
+
+fn absence(used: &Use) -> String {
+    format!("{} {} is not in the dump", used.reference.kind, used.source_name())
 }
 
 /// Why a source may differ from the render without any change since.
@@ -132,24 +198,4 @@ fn other_explanation(source: &Source) -> Option<String> {
         }
     });
     why.map(|why| format!("{source} may differ from the render only because {why}"))
-}
-
-/// `None` if the dump does not say. The API server gives each write a higher resource version.
-fn was_written_after(source: &Object, witness: &Object) -> Option<bool> {
-    let by_time =
-        last_write(source).zip(created(witness)).is_some_and(|(write, start)| write > start);
-    Some(by_time || version(source)? > version(witness)?)
-}
-
-fn version(object: &Object) -> Option<u128> {
-    object.metadata().get("resourceVersion").text()?.parse().ok()
-}
-
-fn last_write<'a>(object: &'a Object) -> Option<&'a str> {
-    object
-        .metadata()
-        .get("managedFields")
-        .elements()
-        .filter_map(|entry| entry.get("time").text())
-        .max()
 }

@@ -1,16 +1,24 @@
 //! A workload with what its controller has made for it.
 
 use foldhash::HashMap;
+use k8s_openapi::jiff::Timestamp;
 
+use super::timeline::{Step, timeline};
+use super::times::created;
 use crate::graph::Model;
 use crate::kinds::{Lineage, Revision, is_lasting_pod};
 use crate::krm::Object;
 use crate::parallel;
 
+pub const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
+
 pub struct Family<'a> {
     pub workload: &'a Object<'a>,
     /// Oldest first.
     pub revisions: Vec<Revision<'a>>,
+    pub timeline: Vec<Step>,
+    /// When the newest revision was rolled out, unless that was a rollback or a restart.
+    pub deploy_time: Option<Timestamp>,
     /// Those that run, or are about to.
     pub pods: Vec<&'a Object<'a>>,
 }
@@ -28,17 +36,56 @@ pub fn families<'a>(model: &Model<'a>) -> Vec<Family<'a>> {
     let (mut families, mut positions) = (Vec::new(), HashMap::default());
     for (workload, object, revision) in members {
         let position = *positions.entry(workload.identity()).or_insert_with(|| {
-            families.push(Family { workload, revisions: Vec::new(), pods: Vec::new() });
+            families.push((workload, Vec::new(), Vec::new()));
             families.len() - 1
         });
-        families[position].revisions.extend(revision);
-        families[position].pods.extend(is_lasting_pod(object).then_some(object));
+        let (_, revisions, pods) = &mut families[position];
+        revisions.extend(revision);
+        pods.extend(is_lasting_pod(object).then_some(object));
     }
-    families.iter_mut().for_each(|family| family.revisions.sort_by_key(|it| it.number));
-    families
+    parallel::map(families, |(workload, revisions, pods)| Family::new(workload, revisions, pods))
 }
 
-/// In RFC 3339 and UTC, so that text order is time order.
-pub fn created<'a>(object: &'a Object) -> Option<&'a str> {
-    object.metadata().get("creationTimestamp").text()
+impl<'a> Family<'a> {
+    fn new(
+        workload: &'a Object<'a>,
+        mut revisions: Vec<Revision<'a>>,
+        pods: Vec<&'a Object<'a>>,
+    ) -> Self {
+        revisions.sort_by_key(|revision| revision.number);
+        let timeline = timeline(&revisions);
+        let deploy_time = deploy_time(workload, &revisions, &timeline);
+        Self { workload, revisions, timeline, deploy_time, pods }
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &'a Object<'a>> {
+        let holders = self.revisions.iter().map(|revision| revision.holder);
+        [self.workload].into_iter().chain(holders).chain(self.pods.iter().copied())
+    }
+
+    /// The pods. Without any in the dump, the workload, whose status is written when one starts.
+    pub fn witnesses(&self) -> Vec<&'a Object<'a>> {
+        if self.pods.is_empty() { vec![self.workload] } else { self.pods.clone() }
+    }
+}
+
+fn deploy_time(workload: &Object, revisions: &[Revision], timeline: &[Step]) -> Option<Timestamp> {
+    let mut steps = timeline.iter().rev();
+    let Some(last) = steps.next() else {
+        return created(workload).filter(|_| restart_time(workload).is_none());
+    };
+    let newest = &revisions[last.revision];
+    let before = steps.next().map(|step| &revisions[step.revision].object);
+    let is_deploy = !last.is_rollback && !is_restart(before, &newest.object);
+    created(newest.holder).filter(|_| is_deploy)
+}
+
+/// Whether `kubectl rollout restart` came between two versions of a workload.
+pub fn is_restart(old: Option<&Object>, new: &Object) -> bool {
+    restart_time(new).is_some_and(|time| Some(time) != old.and_then(restart_time))
+}
+
+fn restart_time<'a>(workload: &'a Object) -> Option<&'a str> {
+    let template = workload.root().get("spec").get("template");
+    template.get("metadata").get("annotations").get(RESTARTED_AT).text()
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::family::{Family, created};
+use super::family::{Family, RESTARTED_AT, is_restart};
 use super::report::PastRollout;
+use super::timeline::Step;
+use super::times::created;
 use crate::graph::{Consumer, Consumers, Model, SourceRecord};
 use crate::kinds::{REVISION_LABELS, Revision, SourceKind, Table};
 use crate::krm::{Diagnostic, Object, keys, names};
 use crate::reports::diff::{self, Cause};
 use crate::yaml::Path;
-
-const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 
 /// Newest first. A revision's own annotations are those of the last apply, and so are no cause.
 pub fn history<'a>(
@@ -19,39 +19,43 @@ pub fn history<'a>(
     consumers: &Consumers<'a>,
 ) -> Result<Vec<PastRollout>, Diagnostic> {
     let read = |object| consumers.read_known(object, model.table.workload(object));
+    let revisions = family.revisions.iter().map(|it| Ok((it, read(&it.object)?)));
+    let revisions: Vec<_> = revisions.collect::<Result<_, Diagnostic>>()?;
+    let mut first_numbers = vec![None; revisions.len()];
     let mut history = Vec::new();
-    let mut before: Option<(&Revision, Consumer)> = None;
-    let mut latest = None;
-    for revision in &family.revisions {
-        let consumer = read(&revision.object)?;
-        let mut causes = before
-            .as_ref()
-            .map(|(was, old)| causes((was, old), (revision, &consumer), model.table))
-            .unwrap_or_default();
-        // A rollback renumbers the old revision, whose time is then that of its first rollout.
-        let time = created(revision.holder).filter(|&time| Some(time) >= latest);
-        if time.is_none() && latest.is_some() {
-            causes.insert(0, Cause::new("it went back to an earlier template"));
+    let mut before: Option<&Step> = None;
+    for step in &family.timeline {
+        let mut all = Vec::new();
+        match first_numbers[step.revision] {
+            _ if !step.is_rollback => first_numbers[step.revision] = Some(step.number),
+            Some(number) => all.push(Cause::new(format!("it went back to revision {number}"))),
+            None => all.push(Cause::new("it went back to an earlier template")),
         }
-        latest = latest.max(time);
-        history.push(PastRollout {
-            revision: revision.number,
-            time: time.map(str::to_owned),
-            causes,
-        });
-        before = Some((revision, consumer));
+        if let Some(before) = before {
+            all.extend(causes(&revisions[before.revision], &revisions[step.revision], model.table));
+            if step.number - before.number > 1 {
+                let since = before.number;
+                all.push(Cause::new(format!(
+                    "all since revision {since}, as those between are gone"
+                )));
+            }
+        }
+        let time = created(family.revisions[step.revision].holder).filter(|_| !step.is_rollback);
+        let time = time.map(|time| time.to_string());
+        history.push(PastRollout { revision: step.number, time, causes: all });
+        before = Some(step);
     }
     history.reverse();
     Ok(history)
 }
 
 fn causes<'a>(
-    (was, old): (&Revision, &Consumer<'a>),
-    (is, new): (&Revision, &Consumer<'a>),
+    (was, old): &(&Revision, Consumer<'a>),
+    (is, new): &(&Revision, Consumer<'a>),
     table: &'a Table,
 ) -> Vec<Cause> {
-    let on_pod = |consumer: &Consumer<'a>, key| {
-        consumer.workload.pods.first()?.annotations().get(key).text()
+    let checksum = |consumer: &Consumer<'a>| {
+        consumer.workload.pods.first()?.annotations().get(keys::CONFIG_CHECKSUM).text()
     };
     let (mut causes, mut told) = (Vec::new(), Vec::new());
     for used in &new.uses {
@@ -68,14 +72,13 @@ fn causes<'a>(
         }
     }
     causes.dedup();
-    let checksums = [old, new].map(|consumer| on_pod(consumer, keys::CONFIG_CHECKSUM));
-    causes.extend(match checksums {
+    causes.extend(match [old, new].map(checksum) {
         [old, new] if old == new => Vec::new(),
         [Some(old), Some(new)] => config_causes(record(was.holder, old), record(is.holder, new)),
         [None, _] => vec!["its config checksum was added".to_owned()],
         [_, None] => vec!["its config checksum was removed".to_owned()],
     });
-    if on_pod(new, RESTARTED_AT).is_some_and(|time| Some(time) != on_pod(old, RESTARTED_AT)) {
+    if is_restart(Some(old.object), new.object) {
         causes.push("it was restarted with kubectl rollout restart".to_owned());
     }
     let is_told = |field: &Path| {
@@ -86,12 +89,6 @@ fn causes<'a>(
     };
     let mut causes = Vec::from_iter(causes.into_iter().map(Cause::about));
     causes.extend(diff::template_causes(old.object, new.object, table, is_told));
-    if is.number - was.number > 1 {
-        causes.push(Cause::new(format!(
-            "all since revision {}, as those between are gone",
-            was.number
-        )));
-    }
     causes
 }
 
