@@ -9,6 +9,9 @@ use crate::decode::Glob;
 use crate::kinds::{Authority, Mounts, Reference, Rollout, Sight, SourceKind};
 use crate::krm::{Identity, SelectorIndex, names};
 
+/// Stands for the keys that a controller adds, as from `dataFrom`. No real key has this name.
+const OTHER_KEYS: &str = "*";
+
 /// What bears on the uses of one object.
 pub struct Judge<'j, 'a> {
     pub ignore_sources: &'j SelectorIndex<&'a IgnoredSource>,
@@ -97,9 +100,14 @@ fn drop_keys<'a>(used: &mut Use<'a>, source: &'a Source, ignored: &[&Glob]) {
     if keys.is_empty() {
         keys.extend(source.keys().iter().map(|key| &**key));
     }
-    let count = keys.len();
-    keys.retain(|key| !ignored.iter().any(|glob| glob.matches(key)));
-    if keys.len() < count {
-        used.narrow(keys, Exclusion::IgnoredByConfig);
+    let is_ignored = |key: &str| ignored.iter().any(|glob| glob.matches(key));
+    if !keys.iter().any(|key| is_ignored(key)) {
+        return;
     }
+    keys.retain(|key| !is_ignored(key));
+    let has_others = used.reference.keys.is_empty() && source.may_have(OTHER_KEYS);
+    if keys.is_empty() && has_others && !is_ignored(OTHER_KEYS) {
+        keys.push(OTHER_KEYS);
+    }
+    used.narrow(keys, Exclusion::IgnoredByConfig);
 }

@@ -352,3 +352,21 @@ fn both_spellings_of_the_id_of_a_selected_object_tell_that_others_are_hidden() {
         );
     }
 }
+
+#[test]
+fn ignoring_the_listed_keys_of_a_stand_in_leaves_those_that_its_controller_adds() {
+    let with = |ignored: &str, nonce: &str, others: &str| {
+        let spec = format!(
+            "{{data: [{{secretKey: nonce, remoteRef: {{key: {nonce}}}}}], dataFrom: [{{extract: {{key: {others}}}}}]}}"
+        );
+        let input = format!(
+            "apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata: {{name: a}}\nspec: {spec}\n---\n{}",
+            web("", &ENV_FROM.replace("configMapRef", "secretRef"))
+        );
+        let setting = format!("configChecksum.ignoreSources.keys={ignored}");
+        checksum(&run(&[&setting], &input).quiet(), "web")
+    };
+    assert_eq!(with("nonce", "one", "one"), with("nonce", "two", "one"));
+    assert_ne!(with("nonce", "one", "one"), with("nonce", "one", "two"));
+    assert_eq!(with("*", "one", "one"), None);
+}
