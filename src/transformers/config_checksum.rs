@@ -6,7 +6,7 @@ use super::{Context, Draft, Outcome, Transformer, unknown_pods};
 use crate::graph::digest::SecretDigests;
 use crate::graph::{Consumer, Consumers, IgnoredSource, Recipe, SourceRecord, Use};
 use crate::kinds::{Pod, Reference, Workload, respell};
-use crate::krm::{Code, Diagnostic, keys, names};
+use crate::krm::{Build, Code, Diagnostic, keys, names};
 use crate::parallel;
 
 /// How many words of a name are tried as its prefix, and as its suffix.
@@ -39,7 +39,7 @@ impl Transformer for ConfigChecksum {
     fn transform(&self, context: &Context) -> Result<Outcome, Diagnostic> {
         let graph = context.graph()?;
         let consumers = Consumers::new(context, &graph);
-        let (secrets, is_narrowed) = (context.secrets, context.build.is_narrowed());
+        let secrets = context.secrets;
         let ready = context.map_selected(self.selection(), |mut draft| {
             let workload = context.table.workload(draft.object);
             if workload.pods.is_empty() || workload.rollout.reason_for_no_checksum().is_some() {
@@ -47,7 +47,7 @@ impl Transformer for ConfigChecksum {
             }
             let consumer = consumers.read_known(draft.object, workload)?;
             draft.diagnostics.extend(lost_in_renames(&consumer, &consumers, context));
-            Ok(Some(Ready::new(draft, consumer, is_narrowed)))
+            Ok(Some(Ready::new(draft, consumer, context.build)))
         })?;
         // The slow digests of Secrets are shared out among the cores in between.
         secrets.prepare(
@@ -67,25 +67,17 @@ impl Transformer for ConfigChecksum {
 }
 
 impl<'a> Ready<'a> {
-    fn new(mut draft: Draft<'a>, consumer: Consumer<'a>, is_narrowed: bool) -> Self {
+    fn new(mut draft: Draft<'a>, consumer: Consumer<'a>, build: &Build) -> Self {
         follow_renames(&consumer, &mut draft);
         for used in consumer.uses.iter().filter(|used| used.is_unresolved()) {
             draft.diagnostics.extend(used.reference.near_miss(draft.object, used.resolution));
         }
-        let recipe = |pod| {
-            let may_keep = is_narrowed && Pod::annotations(pod).get(keys::CONFIG_CHECKSUM).exists();
-            let Some(Use { reference, .. }) =
-                consumer.uses_of(pod).find(|used| may_keep && used.is_unresolved())
-            else {
-                return Some(Recipe::new(&consumer, pod));
-            };
-            let Reference { kind, name, field, .. } = reference;
-            let cause = format_args!(
-                "the checksum is not refreshed, since kpt's selectors may hide {kind} {name}"
-            );
-            let fix = "remove them, or list it in `ignoreSources` if it is made elsewhere";
-            draft.report(field, Code::ChecksumNotRefreshed, cause, fix);
-            None
+        let recipe = |pod| match reason_to_keep(&consumer, pod, build) {
+            None => Some(Recipe::new(&consumer, pod)),
+            Some(warning) => {
+                draft.diagnostics.push(warning);
+                None
+            }
         };
         let recipes = consumer.workload.pods.iter().map(recipe).collect();
         Self { draft, workload: consumer.workload, recipes }
@@ -116,6 +108,28 @@ impl<'a> Ready<'a> {
         }
         self.draft.finish()
     }
+}
+
+/// Why the checksum that `pod` has must stay as it is: this run may not see a source of it.
+fn reason_to_keep(consumer: &Consumer, pod: &Pod, build: &Build) -> Option<Diagnostic> {
+    if !pod.annotations().get(keys::CONFIG_CHECKSUM).exists() {
+        return None;
+    }
+    let unresolved = consumer.uses_of(pod).filter(|used| used.is_unresolved());
+    let mut unresolved = unresolved.map(|used| &used.reference);
+    let would_lose_it = || consumer.uses_of(pod).all(|used| used.counted().is_none());
+    let (field, why, fix) = if build.is_narrowed() {
+        let Reference { kind, name, field, .. } = unresolved.next()?;
+        (field, format!("kpt's selectors may hide {kind} {name}"), "remove them")
+    } else if build.is_in_place && would_lose_it() {
+        let Reference { kind, name, field, .. } = unresolved.find(|it| !it.optional)?;
+        (field, format!("{kind} {name} is not among the files"), "name its file too")
+    } else {
+        return None;
+    };
+    let cause = format_args!("the checksum is not refreshed, since {why}");
+    let fix = format_args!("{fix}, or list it in `ignoreSources` if it is made elsewhere");
+    Some(Diagnostic::new(Code::ChecksumNotRefreshed, cause, fix).about(consumer.object, field))
 }
 
 /// kustomize does not know our lists, so after a prefix they would name nothing in its output.

@@ -99,3 +99,16 @@ fn strict_fails_on_warnings_and_on_what_is_required_but_absent() {
     strict(&web("", &ENV_FROM.replace("name: a", "name: a, optional: true"))).quiet();
     run(&["strict=true", "configChecksum.ignoreSources.name=a"], &web("", ENV_FROM)).quiet();
 }
+
+#[test]
+fn a_checksum_stays_in_its_file_when_the_file_of_its_source_is_not_named() {
+    let directory =
+        Directory::with(&[("a.yaml", &in_namespace("")), ("web.yaml", &web("", ENV_FROM))]);
+    directory.sh("krm-annotate -if .").quiet();
+    let annotated = directory.read("web.yaml");
+    assert_eq!(directory.sh("krm-annotate -if web.yaml").codes(), ["checksum-not-refreshed"]);
+    assert_eq!(directory.read("web.yaml"), annotated);
+
+    directory.sh("krm-annotate -if web.yaml configChecksum.ignoreSources.name=a").quiet();
+    assert_eq!(checksum(&directory.read("web.yaml"), "web"), None);
+}
