@@ -43,6 +43,8 @@ pub(super) struct Facts {
     pub invalid: Vec<Clause>,
     /// States in which a changed pod template restarts nothing.
     pub holds: Vec<Clause>,
+    /// Changes that let a rollout go on, if an earlier change of the template is waiting.
+    pub releases: Vec<Clause>,
 }
 
 /// A mapping whose keys are patterns.

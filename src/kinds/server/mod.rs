@@ -16,6 +16,7 @@ mod way;
 
 pub use self::compare::FieldDifference;
 use self::field::Field;
+use self::format::Clause;
 pub use self::rejection::Rejection;
 use self::schema::Schema;
 use self::stored::Stage;
@@ -83,7 +84,15 @@ impl<'a> Update<'a> {
 
     /// Why the controller would replace no pod for a changed template.
     pub fn hold(&self, way: Way) -> Option<&'static str> {
-        let mut holds = self.0.schema.holds.iter();
-        holds.find(|rule| rule.ways(&self.0, Stage::After).contains(way))?.says.as_deref()
+        self.first_reason(&self.0.schema.holds, way)
+    }
+
+    /// Why the controller would now roll out an earlier change that it had held back.
+    pub fn release(&self, way: Way) -> Option<&'static str> {
+        self.first_reason(&self.0.schema.releases, way).filter(|_| self.hold(way).is_none())
+    }
+
+    fn first_reason(&self, rules: &[&'static Clause], way: Way) -> Option<&'static str> {
+        rules.iter().find(|rule| rule.ways(&self.0, Stage::After).contains(way))?.says.as_deref()
     }
 }

@@ -59,6 +59,7 @@ pub(super) struct Schema {
     pub refuses: Vec<&'static Clause>,
     pub invalid: Vec<&'static Clause>,
     pub holds: Vec<&'static Clause>,
+    pub releases: Vec<&'static Clause>,
     /// Whether a field inside has anything that the server may refuse.
     pub has_rules_inside: bool,
 }
@@ -146,6 +147,7 @@ impl Schema {
         }
         self.replaces_pods.extend(&facts.replaces_pods);
         self.holds.extend(&facts.holds);
+        self.releases.extend(&facts.releases);
     }
 
     /// What the server does beyond decoding.
@@ -215,7 +217,9 @@ mod tests {
 
     #[test]
     fn each_rule_has_a_reason() {
-        let rules = FACTS.iter().flat_map(|facts| [&facts.refuses, &facts.invalid, &facts.holds]);
+        let rules = FACTS
+            .iter()
+            .flat_map(|facts| [&facts.refuses, &facts.invalid, &facts.holds, &facts.releases]);
         assert!(rules.flatten().all(|rule| rule.says.is_some() || rule.changed.is_some()));
     }
 }

@@ -58,6 +58,11 @@ pub fn effects<'a>(
             change.refusals.iter().map(describe).collect(),
         ));
     }
+    let release = Ways::APPLY.iter().find_map(|way| change.update.release(way));
+    if let Some(reason) = release.filter(|_| entries.is_empty()) {
+        let cause = Cause::new(reason).words(", so any change that was waiting rolls out");
+        entries.push(entry(Section::MayRoll, Ways::APPLY, vec![cause]));
+    }
     if entries.is_empty() && (change.is_edited_by_kapp || !change.differences.is_empty()) {
         let reason = Ways::APPLY.iter().find_map(|way| match change.verdict(way) {
             Verdict::Quiet(reason) => Some(Cause::new(reason)),

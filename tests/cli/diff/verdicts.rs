@@ -79,6 +79,42 @@ fn a_new_image_that_restarts_nothing_has_its_reason() {
 }
 
 #[test]
+fn a_rollout_that_was_held_back_may_go_on() {
+    let partition = "replicas: 5, updateStrategy: {rollingUpdate: {partition: 3}}, TEMPLATE";
+    let sections = |kind, spec, edit| {
+        let old = manifests(kind, spec);
+        let found = findings(&old, &with(&old, &[edit]));
+        Vec::from_iter(found.iter().flat_map(|line| line.split(' ').next())).join(" ")
+    };
+    for (kind, spec, edit, expected) in [
+        ("apps/v1 Deployment", "paused: true, TEMPLATE", ("paused: true, ", ""), "mayRoll"),
+        (
+            "apps/v1 Deployment",
+            "paused: true, TEMPLATE",
+            ("true", "true, minReadySeconds: 1"),
+            "other",
+        ),
+        (
+            "apps/v1 DaemonSet",
+            "updateStrategy: {type: OnDelete}, TEMPLATE",
+            ("OnDelete", "RollingUpdate"),
+            "mayRoll",
+        ),
+        ("apps/v1 StatefulSet", partition, ("partition: 3", "partition: 1"), "mayRoll"),
+        ("apps/v1 StatefulSet", partition, ("partition: 3", "partition: 4"), "other"),
+        ("apps/v1 StatefulSet", partition, ("replicas: 5", "replicas: 6"), "scaled"),
+        (
+            CLONE_SET,
+            "replicas: 5, updateStrategy: {partition: 3}, TEMPLATE",
+            ("partition: 3", ""),
+            "mayRoll",
+        ),
+    ] {
+        assert_eq!(sections(kind, spec, edit), expected, "{kind} {edit:?}");
+    }
+}
+
+#[test]
 fn new_config_alone_is_never_passed_over() {
     for (kind, spec, section, reason) in [
         ("batch/v1 Job", "TEMPLATE", "noRollout", "a Job does not run again"),

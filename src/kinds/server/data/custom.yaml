@@ -51,3 +51,6 @@
   - {when: ["new(spec.updateStrategy.{,rollingUpdate.}paused) = true"], says: it is paused}
   - when: ["new(spec.updateStrategy.{,rollingUpdate.}partition) = 100%"]
     says: its partition holds back every replica
+  releases:
+  - {when: ["old(spec.updateStrategy.{,rollingUpdate.}paused) = true"], says: it is no longer paused}
+  - {when: ["old(spec.updateStrategy.{,rollingUpdate.}partition) = 100%"], says: its partition is lower}

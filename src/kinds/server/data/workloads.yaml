@@ -9,6 +9,14 @@
     - new(spec.updateStrategy.{,rollingUpdate.}partition) >= 1
     - new(spec.updateStrategy.{,rollingUpdate.}partition) >= new(spec.replicas)
     says: its partition holds back every replica
+  releases:
+  - {when: [old(spec.paused) = true], says: it is no longer paused}
+  - {when: [old(spec.updateStrategy.type) = OnDelete], says: its update strategy is no longer OnDelete}
+  - when:
+    - old(spec.updateStrategy.{,rollingUpdate.}partition) >= 1
+    unless:
+    - new(spec.updateStrategy.{,rollingUpdate.}partition) >= old(spec.updateStrategy.{,rollingUpdate.}partition)
+    says: its partition is lower
 
 - group: apps
   kinds: [Deployment, StatefulSet, DaemonSet, ReplicaSet]
