@@ -5,8 +5,9 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, Command, CommandFactory, Parser};
+use krm_annotate::Focus;
 
-use super::arguments::Arguments;
+use super::arguments::{self, Arguments};
 use super::settings::usage;
 
 /// The Jaro similarity above which a word is taken for a slip in a name.
@@ -25,6 +26,9 @@ pub fn read_arguments() -> Result<Arguments, clap::Error> {
     let subcommand = move_command_to_front(&mut words, &command);
     let arguments =
         Arguments::try_parse_from(words).map_err(|error| shortened(error, subcommand))?;
+    if let Some(error) = arguments.command.as_ref().and_then(focus_without_option) {
+        return Err(error);
+    }
     // Any word that is no command is taken for a setting, or for the config's file.
     let words = arguments.settings.assignments.iter().take(1);
     match words.filter(|word| !word.contains('=')).find_map(|word| misplaced(word, &command)) {
@@ -49,6 +53,18 @@ fn move_command_to_front<'a>(words: &mut [OsString], command: &'a Command) -> Op
         .find_map(|at| Some((at, command.find_subcommand(&words[at])?)))?;
     words[1..=at].rotate_right(1);
     Some(found.get_name())
+}
+
+/// kubectl's users write `trace deploy/web`, which would be taken for the config's file.
+fn focus_without_option(command: &arguments::Command) -> Option<clap::Error> {
+    use arguments::Command::{Explain, Trace};
+    let (Explain { settings, .. } | Trace { settings, .. }) = command else { return None };
+    let is_object = |word: &&String| {
+        let kind = word.split('/').next().unwrap_or_default();
+        !word.contains(['=', '.']) && word.parse::<Focus>().is_ok() && !Path::new(kind).exists()
+    };
+    let word = settings.assignments.iter().find(is_object)?;
+    Some(usage(format_args!("`{word}` is no file; to ask about an object, write `--for {word}`")))
 }
 
 fn misplaced(word: &str, command: &Command) -> Option<clap::Error> {

@@ -22,6 +22,8 @@ fn answers(lines: &[&str]) -> String {
 fn each_mistake_gets_one_line_with_the_fix() {
     assert_snapshot!(answers(&[
         "explian",
+        "trace deploy/web",
+        "diff shop.yaml",
         "dif a b",
         "apply",
         "origin",

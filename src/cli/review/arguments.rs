@@ -59,7 +59,7 @@ impl DiffArguments {
         let words = [self.old.take(), self.new.take()];
         let Some(reference) = self.base.take() else {
             let [Some(old), Some(new)] = words else {
-                return Err(usage("there is nothing to compare; give OLD and NEW, or --base REF"));
+                return Err(usage("diff takes two sides; give OLD and NEW, or --base REF"));
             };
             return Ok(Origins::Paths([old, new]));
         };
