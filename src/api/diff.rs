@@ -44,6 +44,7 @@ pub fn diff_renders(old: &[Input], new: &[Input], config: &Config) -> Result<Dif
     let (old, new) = (old.first(), new.first());
     Ok(with_models([old, new], config, |old_model, new_model| {
         let mut diff = Diff::new(old_model, new_model, &noise)?;
+        diff.add_undeployed(old_model, new_model);
         if let Some((old, new)) = old.zip(new) {
             diff.add_unrendered(&unrendered(old, old_model)?, &unrendered(new, new_model)?);
         }
@@ -51,16 +52,11 @@ pub fn diff_renders(old: &[Input], new: &[Input], config: &Config) -> Result<Dif
     })?)
 }
 
-/// Where the input has a kustomization, its files that gave no object.
+/// The files that gave no object for the cluster.
 fn unrendered<'a>(input: &Input<'a>, model: &Model) -> Result<Texts<'a>, Diagnostic> {
     let files = input.file_list();
     let read: HashSet<_> = files.iter().map(|file| paths::joined("", &file.path)).collect();
-    let mut kustomizations =
-        files.iter().filter(|file| kustomization::is_named_so(&file.path)).peekable();
-    if kustomizations.peek().is_none() {
-        return Ok(Texts::new());
-    }
-    for file in kustomizations {
+    for file in files.iter().filter(|file| kustomization::is_named_so(&file.path)) {
         let listed = yaml::parse(&file.text).map(|tree| Kustomization::read(&file.path, &tree));
         if let Some(data) = listed.iter().flat_map(|it| &it.data).find(|it| !read.contains(*it)) {
             let cause =

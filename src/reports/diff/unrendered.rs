@@ -1,11 +1,13 @@
-//! Changes to the files of a kustomization that are no manifests. Only a render shows what they do.
+//! Changes to what no cluster gets: kustomizations, values and local config. Only a render shows
+//! what they do.
 
 use std::collections::BTreeMap;
 
 use super::cause::Cause;
 use super::report::{Diff, Finding, Section};
 use super::{fields, values};
-use crate::krm::Identity;
+use crate::graph::Model;
+use crate::krm::{Identity, Object};
 use crate::tools::kustomization;
 use crate::yaml;
 
@@ -28,6 +30,29 @@ impl Diff {
             }
         }
     }
+
+    pub(crate) fn add_undeployed(&mut self, old: &Model, new: &Model) {
+        let (old, new) = (undeployed(old), undeployed(new));
+        for (name, copies) in new {
+            let is_same = |former: &Vec<&Object>| {
+                former.len() == copies.len()
+                    && former.iter().zip(&copies).all(|(was, is)| was.root().same_as(is.root()))
+            };
+            if !old.get(&name).is_none_or(is_same) {
+                let cause = Cause::new("it changed, but is not deployed");
+                self.add(Section::Other, Finding::new(name, vec![cause]));
+            }
+        }
+    }
+}
+
+fn undeployed<'a>(model: &Model<'a>) -> BTreeMap<Identity<String>, Vec<&'a Object<'a>>> {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for object in model.objects().iter().filter(|object| !object.is_deployed()) {
+        let kind = Some(object.kind()).filter(|kind| !kind.is_empty()).unwrap_or("Document");
+        by_name.entry(Identity { kind, ..object.identity() }.to_owned()).or_default().push(object);
+    }
+    by_name
 }
 
 fn changed_fields(old: &str, new: &str) -> Option<Vec<Cause>> {

@@ -202,3 +202,20 @@ fn a_kustomization_that_is_not_rendered_is_never_called_unchanged() {
     }
     assert_snapshot!(directory.sh("krm-annotate diff old new --targets '*'").stdout);
 }
+
+#[test]
+fn a_change_to_what_is_no_manifest_is_told() {
+    let directory = Directory::with(&[]);
+    for side in ["old", "new"] {
+        let local = "annotations: {config.kubernetes.io/local-config: 'true'}";
+        let others = format!(
+            "---\n{{apiVersion: v1, kind: Secret, metadata: {{name: key, {local}}}, stringData: {{a: {side}}}}}\n\
+             ---\ntag: {side}\n"
+        );
+        directory.write(format!("{side}/shop.yaml"), &[OLD, &others].concat());
+        directory.write(format!("{side}/values.yaml"), &format!("tag: {side}"));
+    }
+    assert_snapshot!(
+        super::lines_of(&directory.sh("krm-annotate diff old new -o json").stdout).join("\n")
+    );
+}
