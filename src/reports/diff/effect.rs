@@ -23,7 +23,7 @@ pub fn of_config(
     role: Role,
     config: &[ConfigChange],
     has_new_template: bool,
-) -> Vec<(Section, Vec<Cause>)> {
+) -> BTreeMap<Section, Vec<Cause>> {
     let mut by_outcome: BTreeMap<_, Vec<Cause>> = BTreeMap::new();
     let id = |change: &ConfigChange| change.source.map(|source| source.id);
     let reloaded = BTreeSet::from_iter(config.iter().filter(|it| it.is_for_reloader).map(id));
@@ -32,11 +32,11 @@ pub fn of_config(
             by_outcome.entry(outcome).or_default().extend_from_slice(&change.causes);
         }
     }
-    let entries = by_outcome.into_iter().map(|((section, reason), mut causes)| {
-        causes.extend(reason);
-        (section, causes)
-    });
-    entries.collect()
+    let mut entries: BTreeMap<_, Vec<Cause>> = BTreeMap::new();
+    for ((section, reason), causes) in by_outcome {
+        entries.entry(section).or_default().extend(causes.into_iter().chain(reason));
+    }
+    entries
 }
 
 /// Whether a controller may act on the source, whatever our checksum does.
