@@ -39,7 +39,7 @@ fn edit(object: &mut Value, random: &mut TestRng) -> String {
     all.retain(|pointer| !IDENTITY.contains(&pointer.as_str()));
     all.push("/metadata".into());
     let pointer = all.swap_remove(random.next_u32() as usize % all.len());
-    let removes = random.next_u32() % 3 == 0 && pointer != "/metadata";
+    let removes = random.next_u32().is_multiple_of(3) && pointer != "/metadata";
     match object.pointer_mut(&pointer).unwrap() {
         Value::Object(fields) if removes && !fields.is_empty() => {
             _ = fields.shift_remove(&fields.keys().next().unwrap().clone())
@@ -112,7 +112,7 @@ fn every_edited_object_is_in_the_report() {
         for (index, mut objects) in builds.iter().cloned().enumerate() {
             // Some stay as they are, or a source would always have a changed reader.
             for object in &mut objects {
-                if random.next_u32() % 4 != 0 {
+                if !random.next_u32().is_multiple_of(4) {
                     let pointer = edit(object, &mut random);
                     edited.push(((format!("{index}.json"), label(object)), pointer));
                 }
