@@ -8,6 +8,7 @@ use crate::support::{
 
 const SHOP: &str = include_str!("../../examples/pipe/shop.yaml");
 const CHART: &str = "{apiVersion: v2, name: chart, version: 1.0.0}";
+const RUN_FUNCTIONS: &str = "--enable-alpha-plugins --enable-exec";
 const OWNER: &str = "krm-annotate.dev/owner";
 
 fn plugin() -> Value {
@@ -113,7 +114,7 @@ fn each_kind_of_source_gets_the_checksum_of_a_pipe_with_or_without_a_config() {
 fn a_kustomization_that_lists_the_function_gives_what_kustomize_would() {
     let project = example("kustomize");
     let inside = project.sh("kustomize build --enable-alpha-plugins --enable-exec prod").quiet();
-    for options in ["", "--enable-exec"] {
+    for options in ["", RUN_FUNCTIONS] {
         let sidecar = [("KUSTOMIZE_BUILD_OPTIONS", options)];
         let generated = generate_with(&project, "prod", json!({}), &sidecar).quiet();
         assert_eq!(objects(&generated), objects(&inside), "{options}");
@@ -125,8 +126,24 @@ fn kustomize_runs_a_repositorys_program_only_if_the_sidecar_allows_it() {
     let project = example("kustomize");
     project.edit("prod/annotate.yaml", "path: krm-annotate", "path: \"false\"");
     generate(&project, "prod", json!({})).quiet();
-    let sidecar = [("KUSTOMIZE_BUILD_OPTIONS", "--enable-exec")];
+    let sidecar = [("KUSTOMIZE_BUILD_OPTIONS", RUN_FUNCTIONS)];
     assert_eq!(generate_with(&project, "prod", json!({}), &sidecar).status, 1);
+}
+
+#[test]
+fn a_function_that_is_not_ours_is_refused_and_not_skipped() {
+    for listing in [
+        "transformers: [other.yaml]",
+        "transformers: [other.yaml, annotate.yaml]",
+        "transformers: [annotate.yaml]\ngenerators: [other.yaml]",
+    ] {
+        let project = example("argocd");
+        let ours = project.read("shop/annotate.yaml");
+        project.write("shop/other.yaml", &ours.replace("kind: Annotate", "kind: Other"));
+        project.write("shop/kustomization.yaml", &format!("resources: [shop.yaml]\n{listing}"));
+        let refused = generate(&project, "shop", json!({}));
+        assert!(refused.status == 1 && refused.stdout.is_empty(), "{listing}: {refused:?}");
+    }
 }
 
 #[test]

@@ -35,11 +35,21 @@ spec:
         while variable=PARAM_$2_${#elements[@]}; [[ -v $variable ]]; do elements+=("${!variable}"); done
       }
 
-      render_kustomization() {
-        # --enable-alpha-plugins lets a kustomization list annotate.yaml. Without --enable-exec,
-        # kustomize skips that entry, and every other program that a repository names.
-        kustomize build --enable-alpha-plugins --enable-helm ${KUSTOMIZE_BUILD_OPTIONS-} \
+      build() {
+        kustomize build --enable-helm ${KUSTOMIZE_BUILD_OPTIONS-} "$@" \
           --helm-kube-version="$KUBE_VERSION" --helm-api-versions="$KUBE_API_VERSIONS"
+      }
+
+      # --enable-alpha-plugins alone has kustomize skip every exec function, and Argo CD would prune
+      # what a skipped generator makes. So pass it only if the first function in the way is ours.
+      render_kustomization() {
+        if build 2> "$scratch/errors"; then
+          cat "$scratch/errors" >&2
+        elif grep -qF "unable to load external plugin 'Annotate'" "$scratch/errors"; then
+          build --enable-alpha-plugins
+        else
+          fail "$(< "$scratch/errors")"
+        fi
       }
 
       fetch_missing_dependencies() {
