@@ -1,8 +1,7 @@
 //! The examples for kustomize, kpt, Helm and kubectl, put through edits and compared.
 
 use crate::support::{
-    Directory, annotation, checksum, command, config, edited, execute, object, objects, repository,
-    run,
+    Directory, annotation, checksum, config, edited, object, objects, repository, run,
 };
 
 const BUILD: &str = "kustomize build --enable-alpha-plugins --enable-exec prod";
