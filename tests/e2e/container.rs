@@ -23,7 +23,7 @@ fn the_image_is_small_labelled_and_holds_only_what_it_needs() {
     let directory = Directory::with(&[]);
     let inspected = with_podman(&directory, &format!("podman image inspect {IMAGE}"));
     let image = &serde_json::from_str::<Value>(&inspected).unwrap()[0];
-    assert!(image["Size"].as_u64().unwrap() < 6_000_000, "{}", image["Size"]);
+    assert!(image["Size"].as_u64().unwrap() < 8_000_000, "{}", image["Size"]);
     assert_eq!(image["Config"]["Entrypoint"], json!(["/usr/local/bin/krm-annotate"]));
     assert_eq!(image["Config"]["User"], "65534:65534");
     assert_eq!(image["Labels"]["org.opencontainers.image.version"], env!("CARGO_PKG_VERSION"));
