@@ -5,7 +5,7 @@ use k8s_openapi::jiff::SignedDuration;
 use super::comparison::{Recomputed, is_recorded_as};
 use super::family::Family;
 use super::report::ConfigState::{self, Current, Outdated, Unknown};
-use super::times::{Write, created, last_write};
+use super::times::{Clock, Write, created, last_write};
 use crate::graph::{Consumer, Exclusion, Source, SourceRecord, Use};
 use crate::kinds::Rollout;
 use crate::krm::{Object, keys};
@@ -20,6 +20,7 @@ const ROLLOUT_TIME: SignedDuration = SignedDuration::from_mins(10);
 pub struct Evidence<'e, 'a> {
     pub family: &'a Family<'a>,
     pub consumer: &'e Consumer<'a>,
+    pub clock: Clock,
     pub checksum: Option<&'a str>,
     pub record: Option<SourceRecord>,
     /// `None` without a checksum.
@@ -72,7 +73,7 @@ impl<'a> Evidence<'_, 'a> {
     /// `None` for a Secret of which the dump has only a stand-in.
     fn write(&self, source: &Source) -> Option<Write> {
         let live = source.in_effect().find(|provider| !provider.is_stand_in())?;
-        Some(Write::to(live.object, self.family.members()))
+        Some(self.clock.last_write_to(live.object))
     }
 
     /// Whether there is proof that `source` was written after one of `pods` started.

@@ -19,6 +19,7 @@ use self::config::Evidence;
 use self::family::Family;
 pub use self::report::Trace;
 use self::report::{SourceFile, Traced};
+use self::times::Clock;
 use super::Focus;
 use crate::graph::{Consumer, Consumers, Model, Recipe};
 use crate::kinds::{Rollout, SourceKind};
@@ -114,7 +115,8 @@ impl<'a> Case<'a> {
             Some(record) => comparer.by_record(recipe, record),
             None => comparer.by_checksum(recipe, checksum),
         });
-        Evidence { family, consumer, checksum, record, comparison }
+        let clock = Clock::new(family.members());
+        Evidence { family, consumer, clock, checksum, record, comparison }
     }
 }
 

@@ -34,6 +34,31 @@ fn time(value: Value) -> Option<Timestamp> {
     value.text()?.parse().ok()
 }
 
+/// Dates a write by those that came before it. It has resource versions in order, each with the
+/// latest time of any write up to there.
+pub struct Clock(Vec<(u128, Timestamp)>);
+
+impl Clock {
+    pub fn new<'a>(objects: impl Iterator<Item = &'a Object<'a>>) -> Self {
+        let writes = objects.filter_map(|it| resource_version(it).zip(last_write(it)));
+        let mut writes = Vec::from_iter(writes);
+        writes.sort_unstable();
+        let mut latest = Timestamp::MIN;
+        for (_, time) in &mut writes {
+            latest = latest.max(*time);
+            *time = latest;
+        }
+        Self(writes)
+    }
+
+    pub fn last_write_to(&self, source: &Object) -> Write {
+        let version = resource_version(source);
+        let earlier = &self.0[..self.0.partition_point(|(other, _)| Some(*other) < version)];
+        let floor = earlier.last().map_or(Timestamp::MIN, |(_, time)| *time);
+        Write { version, time: last_write(source).map(|time| time.max(floor)) }
+    }
+}
+
 /// The last write to a source.
 pub struct Write {
     version: Option<u128>,
@@ -42,13 +67,6 @@ pub struct Write {
 }
 
 impl Write {
-    /// Those of `clocks` that were last written before `source` date a write that has no time.
-    pub fn to<'a>(source: &Object, clocks: impl Iterator<Item = &'a Object<'a>>) -> Self {
-        let version = resource_version(source);
-        let earlier = clocks.filter(|it| resource_version(it) < version).filter_map(last_write);
-        Self { version, time: last_write(source).map(|time| earlier.fold(time, Ord::max)) }
-    }
-
     /// Whether it surely came after the start of a pod, or after the last write to a workload.
     /// `None` if the dump does not say.
     pub fn is_after(&self, witness: &Object) -> Option<bool> {
