@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use crate::graph::digest::{Content, Payload, SecretDigests};
-use crate::graph::{Ingredient, Recipe, Recorded, Source, SourceRecord};
+use crate::graph::{Graph, Ingredient, Recipe, Recorded, Source, SourceRecord};
 use crate::kinds::SourceKind;
 use crate::krm::{Build, Parsed, keys, names};
 use crate::yaml;
 
-/// How many accounts of a render are tried on one checksum.
+/// An account is a guess at what the render had of each source. So many are tried on one checksum.
 const MAX_ACCOUNTS: usize = 256;
 
 pub enum Recomputed<'a> {
@@ -33,12 +33,16 @@ enum Rendered {
 }
 
 pub struct Comparer<'a> {
-    pub secrets: &'a SecretDigests<'a>,
+    secrets: &'a SecretDigests<'a>,
     /// By the id of each source, its payload as kubectl last applied it.
-    pub applied: Vec<OnceLock<Option<Payload>>>,
+    applied: Vec<OnceLock<Option<Payload>>>,
 }
 
 impl<'a> Comparer<'a> {
+    pub fn new(graph: &Graph, secrets: &'a SecretDigests<'a>) -> Self {
+        Self { secrets, applied: graph.sources().iter().map(|_| OnceLock::new()).collect() }
+    }
+
     /// Compares the recorded sources alone.
     pub fn by_record(
         &self,
@@ -137,6 +141,7 @@ impl<'a> Comparer<'a> {
         }
     }
 
+    /// What the render may have had of it. The last but one is what kubectl last applied.
     fn choices(&self, Ingredient { source, keys, contents, .. }: &Ingredient) -> Vec<Rendered> {
         let applied = self.applied[source.id].get_or_init(|| last_applied(source));
         let edited = applied
