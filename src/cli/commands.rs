@@ -27,7 +27,7 @@ pub fn function(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
 }
 
 pub fn function_in_place(sources: &Sources, settings: &Settings) -> Result<ExitCode> {
-    if sources.paths.is_empty() || sources.paths.iter().any(|path| is_stdin(path)) {
+    if sources.has_stdin() {
         return Err(usage("-i cannot write to stdin; name the files with `-f PATH`").into());
     }
     with_config(settings, |config| {
@@ -92,7 +92,7 @@ pub fn stale(
     format: StaleFormat,
     all: bool,
 ) -> Result<ExitCode> {
-    if is_stdin(live) && (sources.paths.is_empty() || sources.paths.iter().any(|it| is_stdin(it))) {
+    if is_stdin(live) && sources.has_stdin() {
         return Err(usage("stdin is for the build; give --live a file").into());
     }
     let Answer { value, diagnostics } = with_config(settings, |config| {

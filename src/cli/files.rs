@@ -21,6 +21,10 @@ impl Sources {
     pub fn read(&self) -> Result<Manifests> {
         Manifests::read(&self.paths)
     }
+
+    pub fn has_stdin(&self) -> bool {
+        self.paths.is_empty() || self.paths.iter().any(|path| is_stdin(path))
+    }
 }
 
 impl Manifests {

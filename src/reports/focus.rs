@@ -80,21 +80,21 @@ impl Focus {
         let (objects, lineage) = (model.objects(), Lineage::new(model.table, model.objects()));
         let named = objects.iter().filter(|object| self.matches(object.kind(), object.name()));
         let named = HashSet::from_iter(named.map(|object| lineage.workload_of(object).identity()));
-        if !named.is_empty() || !self.is_of_kind("Pod") || objects.iter().any(is_pod) {
-            return named;
+        match named.is_empty() && self.is_of_kind("Pod") && !objects.iter().any(is_pod) {
+            true => self.workloads_by_pod_name(model),
+            false => named,
         }
-        // Manifests have no Pods, but each Pod's name starts with that of its workload.
+    }
+
+    /// Manifests have no Pods, but each Pod's name starts with that of its workload.
+    fn workloads_by_pod_name<'a>(&self, model: &Model<'a>) -> HashSet<Identity<&'a str>> {
         let pod = self.written.split_once('/').map_or("", |(_, name)| name);
-        let is_start = |object: &&'a Object<'a>| {
+        let mut workloads = Vec::from_iter(model.objects().iter().filter(|object| {
             pod.strip_prefix(object.name()).is_some_and(|rest| rest.starts_with('-'))
                 && !model.table.workload(object).pods.is_empty()
-        };
-        let longest = objects.iter().filter(is_start).map(|object| object.name().len()).max();
-        objects
-            .iter()
-            .filter(is_start)
-            .filter(|object| Some(object.name().len()) == longest)
-            .map(Object::identity)
-            .collect()
+        }));
+        let longest = workloads.iter().map(|object| object.name().len()).max();
+        workloads.retain(|object| Some(object.name().len()) == longest);
+        workloads.into_iter().map(Object::identity).collect()
     }
 }

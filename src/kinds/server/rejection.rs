@@ -65,19 +65,13 @@ fn try_rule(rule: &'static Clause, field: &Field, ways: Ways, found: &mut Vec<Re
     }
     let changed =
         rule.changed.as_ref().map(|changed| immutable(field, changed, rule.except.as_ref(), ways));
-    match (&rule.says, changed) {
-        (None, changed) => found.extend(changed.into_iter().flatten()),
-        (Some(reason), changed) => {
-            let of_fields = |changed: Vec<Rejection>| {
-                changed.iter().fold(Ways::NONE, |ways, one| ways | one.ways)
-            };
-            let ways = changed.map_or(ways, of_fields);
-            found.extend((!ways.is_empty()).then(|| Rejection {
-                label: field.label(),
-                reason,
-                ways,
-            }));
-        }
+    let Some(reason) = &rule.says else {
+        found.extend(changed.into_iter().flatten());
+        return;
+    };
+    let ways = changed.map_or(ways, |all| all.iter().fold(Ways::NONE, |ways, one| ways | one.ways));
+    if !ways.is_empty() {
+        found.push(Rejection { label: field.label(), reason, ways });
     }
 }
 

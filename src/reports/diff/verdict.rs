@@ -52,11 +52,8 @@ pub fn effects<'a>(
         entries.push(entry(Section::Rollouts, rolling, Vec::from_iter(mark)));
     }
     if !refused.is_empty() {
-        entries.push(entry(
-            Section::Refused,
-            refused,
-            change.refusals.iter().map(describe).collect(),
-        ));
+        let reasons = change.refusals.iter().map(describe).collect();
+        entries.push(entry(Section::Refused, refused, reasons));
     }
     let release = Ways::APPLY.iter().find_map(|way| change.update.release(way));
     if let Some(reason) = release.filter(|_| entries.is_empty()) {
@@ -99,11 +96,9 @@ impl<'a> WorkloadChange<'a> {
         if let Some(reason) = why_template_is_fixed(old, new) {
             let ways =
                 Ways::APPLY.filter(|way| differences.iter().any(|found| found.ways.contains(way)));
-            refusals.extend((!ways.is_empty()).then_some(Rejection {
-                label: String::new(),
-                reason,
-                ways,
-            }));
+            if !ways.is_empty() {
+                refusals.push(Rejection { label: String::new(), reason, ways });
+            }
         }
         let is_edited_by_kapp = new.workload.rollout == Rollout::Rolls
             && config.iter().any(|change| change.renaming == Renaming::ByKapp);

@@ -59,7 +59,7 @@ pub struct FeedField {
 impl Feed {
     /// `uses` all mean one source, and `namespace` is that of their workload.
     pub fn new(uses: &[&Use], namespace: Option<&str>) -> Option<Self> {
-        let Use { reference, resolution, exclusion, .. } = uses.first()?;
+        let first @ Use { reference, resolution, exclusion, .. } = uses.first()?;
         let source = resolution.source();
         let namespace =
             source.map_or(reference.namespace.as_deref().or(namespace), |source| source.namespace);
@@ -67,7 +67,7 @@ impl Feed {
         let is_whole = consumed.is_empty();
         Some(Self {
             kind: reference.kind.as_str(),
-            name: uses.first()?.source_name().to_owned(),
+            name: first.source_name().to_owned(),
             keys: match source.filter(|_| is_whole) {
                 Some(whole) => whole.keys().clone(),
                 None => consumed.into_iter().map(Box::from).collect(),
@@ -82,7 +82,7 @@ impl Feed {
             remark: uses.iter().find_map(|used| remark(used, is_whole)),
             namespace: namespace.map(str::to_owned),
             is_whole,
-            status: Status::of(uses.first()?, uses.iter().any(|used| !used.reference.optional)),
+            status: Status::of(first, uses.iter().any(|used| !used.reference.optional)),
             fields: uses.iter().map(|used| FeedField::of(used)).collect(),
         })
     }
