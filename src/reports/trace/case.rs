@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::comparison::{Comparer, Recomputed};
-use super::config::Evidence;
+use super::config::ConfigEvidence;
 use super::family::Family;
 use super::history;
 use super::times::Clock;
@@ -34,7 +34,7 @@ impl<'a> Case<'a> {
         self.family.workload.namespace()
     }
 
-    pub fn evidence<'e>(&'e self, comparer: &Comparer<'a>) -> Evidence<'e, 'a> {
+    pub fn evidence<'e>(&'e self, comparer: &Comparer<'a>) -> ConfigEvidence<'e, 'a> {
         let Self { family, consumer, checksummed, .. } = self;
         let checksum = checksummed.as_ref().map(|(checksum, _)| *checksum);
         // A StatefulSet or DaemonSet that is rolled back keeps the record of its last deploy.
@@ -44,7 +44,7 @@ impl<'a> Case<'a> {
             None => comparer.by_checksum(recipe, checksum),
         });
         let clock = Clock::new(family.members());
-        Evidence { family, consumer, clock, checksum, record, comparison }
+        ConfigEvidence { family, consumer, clock, checksum, record, comparison }
     }
 }
 
@@ -62,7 +62,10 @@ pub fn prepare_digests(cases: &[Case], secrets: &SecretDigests) -> Result<(), Di
 
 /// The namespaces in which some checksum was made with this run's `secretKey`. Another namespace
 /// is likely from another build, which may have had another key.
-pub fn with_this_key<'a>(cases: &[Case<'a>], evidence: &[Evidence]) -> HashSet<Option<&'a str>> {
+pub fn with_this_key<'a>(
+    cases: &[Case<'a>],
+    evidence: &[ConfigEvidence],
+) -> HashSet<Option<&'a str>> {
     let confirming = cases.iter().zip(evidence).filter(|(case, evidence)| {
         let mut contents = case.checksummed.iter().flat_map(|(_, recipe)| recipe.contents());
         matches!(evidence.comparison, Some(Recomputed::Same))

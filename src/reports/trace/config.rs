@@ -17,7 +17,7 @@ use crate::tools::{argo_cd, flux};
 const ROLLOUT_TIME: SignedDuration = SignedDuration::from_mins(10);
 
 /// What is known of one workload's config.
-pub struct Evidence<'e, 'a> {
+pub struct ConfigEvidence<'e, 'a> {
     pub family: &'a Family<'a>,
     pub consumer: &'e Consumer<'a>,
     pub clock: Clock,
@@ -27,7 +27,7 @@ pub struct Evidence<'e, 'a> {
     pub comparison: Option<Recomputed<'a>>,
 }
 
-impl<'a> Evidence<'_, 'a> {
+impl<'a> ConfigEvidence<'_, 'a> {
     /// `key_fits` says that some checksum in the namespace has confirmed this run's `secretKey`.
     pub fn state(&self, key_fits: bool) -> ConfigState {
         if let Some(state) = self.of_older_pods() {

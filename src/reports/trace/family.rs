@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use k8s_openapi::jiff::Timestamp;
 
-use super::timeline::{Step, timeline};
+use super::timeline::{Milestone, timeline};
 use super::times::created;
 use crate::graph::Model;
 use crate::kinds::{Lineage, Revision, is_lasting_pod};
@@ -16,7 +16,7 @@ pub struct Family<'a> {
     pub workload: &'a Object<'a>,
     /// Oldest first.
     pub revisions: Vec<Revision<'a>>,
-    pub timeline: Vec<Step>,
+    pub timeline: Vec<Milestone>,
     /// When the newest revision was rolled out, unless that was a rollback or a restart.
     pub deploy_time: Option<Timestamp>,
     /// Those that run, or are about to.
@@ -69,7 +69,11 @@ impl<'a> Family<'a> {
     }
 }
 
-fn deploy_time(workload: &Object, revisions: &[Revision], timeline: &[Step]) -> Option<Timestamp> {
+fn deploy_time(
+    workload: &Object,
+    revisions: &[Revision],
+    timeline: &[Milestone],
+) -> Option<Timestamp> {
     let mut steps = timeline.iter().rev();
     let Some(last) = steps.next() else {
         return created(workload).filter(|_| restart_time(workload).is_none());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::family::{Family, RESTARTED_AT, is_restart};
 use super::report::PastRollout;
-use super::timeline::Step;
+use super::timeline::Milestone;
 use super::times::created;
 use crate::graph::{Consumer, Consumers, Model, SourceRecord};
 use crate::kinds::{REVISION_LABELS, Revision, SourceKind, Table};
@@ -23,7 +23,7 @@ pub fn history<'a>(
     let revisions: Vec<_> = revisions.collect::<Result<_, Diagnostic>>()?;
     let mut first_numbers = vec![None; revisions.len()];
     let mut history = Vec::new();
-    let mut before: Option<&Step> = None;
+    let mut before: Option<&Milestone> = None;
     for step in &family.timeline {
         let mut all = Vec::new();
         match first_numbers[step.revision] {

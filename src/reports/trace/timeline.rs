@@ -14,7 +14,7 @@ const FORMER_NUMBERS: [&str; 2] =
     ["deployment.kubernetes.io/revision-history", "rollout.argoproj.io/revision-history"];
 
 /// One rollout. Several can be of the same revision.
-pub struct Step {
+pub struct Milestone {
     pub number: u64,
     /// Its position among the family's revisions.
     pub revision: usize,
@@ -23,7 +23,7 @@ pub struct Step {
 }
 
 /// Oldest first. `revisions` are in the order of their numbers.
-pub fn timeline(revisions: &[Revision]) -> Vec<Step> {
+pub fn timeline(revisions: &[Revision]) -> Vec<Milestone> {
     let mut steps = Vec::new();
     // Those that may have had a number that is written nowhere.
     let mut reused = Vec::new();
@@ -40,7 +40,7 @@ pub fn timeline(revisions: &[Revision]) -> Vec<Step> {
             true => reused.push((time, position)),
             false => dated.push((time, numbers[0])),
         }
-        steps.extend(numbers.into_iter().enumerate().map(|(earlier, number)| Step {
+        steps.extend(numbers.into_iter().enumerate().map(|(earlier, number)| Milestone {
             number,
             revision: position,
             is_rollback: is_reused || earlier > 0,
@@ -62,7 +62,7 @@ fn former_numbers(revision: &Revision) -> Vec<u64> {
 fn first_rollouts(
     mut reused: Vec<(Option<Timestamp>, usize)>,
     mut dated: Vec<(Option<Timestamp>, u64)>,
-) -> Vec<Step> {
+) -> Vec<Milestone> {
     reused.sort();
     dated.sort();
     let mut by_gap = BTreeMap::<_, Vec<_>>::new();
@@ -75,7 +75,7 @@ fn first_rollouts(
     let mut steps = Vec::new();
     for ((after, before), positions) in by_gap {
         if before.saturating_sub(after) == positions.len() as u64 + 1 {
-            let step = |(number, revision)| Step { number, revision, is_rollback: false };
+            let step = |(number, revision)| Milestone { number, revision, is_rollback: false };
             steps.extend((after + 1..before).zip(positions).map(step));
         }
     }
