@@ -5,7 +5,8 @@ FROM ${BUILDER} AS build
 WORKDIR /source
 COPY . .
 # Naming the target keeps the flag away from procedural macros, which cannot be static.
-RUN RUSTFLAGS="-C target-feature=+crt-static" \
+# A panic aborts, so unwind tables would only take space.
+RUN RUSTFLAGS="-C target-feature=+crt-static -C force-unwind-tables=no" \
     cargo install --locked --no-track --path . --target host-tuple --root /image/usr/local
 # kustomize and kpt both run a function as `nobody`, by name.
 RUN mkdir /image/etc \
