@@ -1,8 +1,14 @@
 //! The built-in rules: one file for each project, compiled only when the input needs it.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
 use foldhash::HashSet;
 use include_dir::{Dir, include_dir};
 use memchr::memmem;
+
+use super::rule::Rule;
+use crate::{decode, parallel};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/kinds/data");
 /// It has the shapes that the others use, so it comes first.
@@ -19,6 +25,16 @@ pub fn files_for(wanted: &HashSet<&str>) -> Vec<(&'static str, &'static str)> {
     }));
     needed.sort_by_key(|&(name, _)| name != CORE);
     needed
+}
+
+/// The rules of one of those files. Each is read once, however many builds a process works on.
+pub fn rules_in(name: &'static str, text: &str) -> Result<Arc<[Rule]>, String> {
+    static READ: Mutex<BTreeMap<&str, Arc<[Rule]>>> = Mutex::new(BTreeMap::new());
+    if let Some(rules) = parallel::lock(&READ).get(name) {
+        return Ok(Arc::clone(rules));
+    }
+    let rules: Vec<Rule> = decode::read_text(text).map_err(|error| error.to_string())?;
+    Ok(Arc::clone(parallel::lock(&READ).entry(name).or_insert(rules.into())))
 }
 
 /// Searching the text is a hundred times quicker than parsing it, and a false hit does no harm.

@@ -10,7 +10,7 @@ use super::rule::FixedName;
 use super::template::{TemplateSchemas, USUAL_POD_SPEC, is_pod_spec};
 use super::trie::Trie;
 use super::{ProducerRule, Rollout, Rule, SourceKind, data};
-use crate::decode::{self, Condition, Pattern, Trail};
+use crate::decode::{Condition, Pattern, Trail};
 use crate::krm::{Code, Diagnostic, Identity, Object};
 use crate::yaml::Path;
 
@@ -86,8 +86,7 @@ impl Table {
         let shapes = rules.iter().flat_map(|rule| rule.contains.keys().chain(&rule.shape));
         let wanted = objects.clone().map(Object::group).chain(shapes.map(String::as_str)).collect();
         for (name, text) in data::files_for(&wanted) {
-            let rules: Vec<Rule> =
-                decode::read_text(text).map_err(|error| faulty(name, error.to_string()))?;
+            let rules = data::rules_in(name, text).map_err(|error| faulty(name, error))?;
             table.extend(&rules).map_err(|error| faulty(name, error))?;
         }
         table.extend(rules).map_err(|error| faulty("config", error))?;
