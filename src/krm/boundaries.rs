@@ -1,6 +1,6 @@
 //! Where one object of a stream ends and the next begins, as kubectl sees it.
 
-use super::{Code, Diagnostic};
+use super::{Code, Diagnostic, keys};
 use crate::yaml::{self, Entry, ParseError, Tree, Value};
 
 /// Parses manifests. kubectl ends the last line of a stream, which adds a line break to a block
@@ -38,9 +38,15 @@ pub(super) fn refuse_joined(object: Value) -> Result<(), Diagnostic> {
     let names = |metadata: Value| {
         ["name", "generateName", "namespace"].map(|key| metadata.get(key).text().map(str::to_owned))
     };
+    let last = object.get("metadata");
+    // `versioned` renames an object only in the metadata that counts.
+    let mut unversioned = names(last);
+    if let Some(base) = last.get("annotations").get(keys::BASE_NAME).text() {
+        unversioned[0] = Some(base.to_owned());
+    }
     let is_other = |entry: Entry| {
         let own = names(entry.value);
-        own.iter().any(Option::is_some) && own != names(object.get("metadata"))
+        own.iter().any(Option::is_some) && own != names(last) && own != unversioned
     };
     let is_body = |entry: &Entry| matches!(entry.key, "metadata" | "items");
     let mut after_first_body = object.written_entries().skip_while(|entry| !is_body(entry));

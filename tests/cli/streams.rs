@@ -153,3 +153,11 @@ fn members_of_a_typed_list_lose_only_one_list_from_its_kind() {
     let output = run(&["set.annotations.k=v", "set.include.kind=AccessList"], list).quiet();
     assert_eq!(output, edited(list, "a}", "a, annotations: {k: v}}"));
 }
+
+#[test]
+fn a_rename_does_not_make_two_objects_of_repeated_metadata() {
+    let twice = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n".repeat(2);
+    let renamed = run(&["versioned.include.name=*"], &twice).quiet();
+    assert_ne!(renamed, twice);
+    assert_eq!(run(&["versioned.include.name=*"], &renamed).quiet(), renamed);
+}
