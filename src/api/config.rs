@@ -69,7 +69,7 @@ impl<'a> Config<'a> {
     /// assert!(krm_annotate::Config::default().set("imagez", "true").validate().is_err());
     /// ```
     pub fn validate(&self) -> Result<(), Failure> {
-        let nothing = Parsed { parts: Vec::new(), notes: Vec::new() };
+        let nothing = Parsed::default();
         Ok(self.load(&mut Build::new(&nothing)?).map(drop)?)
     }
 

@@ -83,7 +83,7 @@ fn with_models<T>(
 }
 
 fn parse<'a>(input: Option<&Input<'a>>) -> Result<Parsed<'a>, Diagnostic> {
-    input.map_or(Ok(Parsed { parts: Vec::new(), notes: Vec::new() }), |input| input.parse())
+    input.map_or(Ok(Parsed::default()), |input| input.parse())
 }
 
 fn start<'a>(

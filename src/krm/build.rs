@@ -13,6 +13,7 @@ const TOOL_GROUPS: [&str; 5] =
     [keys::DOMAIN, "kustomize.config.k8s.io", "kapp.k14s.io", "kbld.k14s.io", "imgpkg.carvel.dev"];
 
 /// The text of a build, parsed.
+#[derive(Default)]
 pub struct Parsed<'a> {
     pub parts: Vec<Part<'a>>,
     /// About the files that were left out.

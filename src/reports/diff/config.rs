@@ -6,9 +6,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::cause::{Alteration, Cause};
 use super::fields::Difference;
-use super::sources::{SourceChanges, SourceEdit, base_name};
+use super::sources::{SourceChanges, SourceEdit};
 use crate::graph::{Consumer, Exclusion, Source, Use};
 use crate::kinds::SourceKind;
+use crate::krm::names;
 use crate::yaml::{Path, Step};
 
 /// What the change of some keys of one source means for one workload.
@@ -50,9 +51,9 @@ pub fn changes<'a>(
     let before = by_source(old);
     let by_name: HashMap<_, _> = before.iter().map(|((name, _), uses)| (*name, uses)).collect();
     let by_base: HashMap<_, _> =
-        before.iter().map(|(((kind, name), _), uses)| ((*kind, base_name(name)), uses)).collect();
+        before.iter().map(|(((kind, name), _), uses)| ((*kind, names::base(name)), uses)).collect();
     let change_of = |(((kind, name), _), uses): (_, Vec<&'a Use<'a>>)| {
-        let former = by_name.get(&(kind, name)).or(by_base.get(&(kind, base_name(name))))?;
+        let former = by_name.get(&(kind, name)).or(by_base.get(&(kind, names::base(name))))?;
         compare(former, &uses, new, sources)
     };
     by_source(new).into_iter().filter_map(change_of).flatten().collect()
@@ -183,12 +184,12 @@ pub fn is_renaming(config: &[ConfigChange]) -> impl Fn(&Difference) -> bool {
     // A list element that goes by the source's name shows as one removed and one added.
     let elements: HashSet<_> = (uses.iter())
         .filter_map(|used| match &used.reference.field[..] {
-            [list @ .., Step::Index(_), _] => Some((list, base_name(used.source_name()))),
+            [list @ .., Step::Index(_), _] => Some((list, names::base(used.source_name()))),
             _ => None,
         })
         .collect();
     move |found| {
-        let name = found.old.get("name").text().or(found.new.get("name").text()).map(base_name);
+        let name = found.old.get("name").text().or(found.new.get("name").text()).map(names::base);
         let list = found.field.split_last().map(|(_, list)| list);
         fields.contains(&found.field) || list.zip(name).is_some_and(|it| elements.contains(&it))
     }

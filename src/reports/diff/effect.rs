@@ -6,10 +6,10 @@ use super::cause::Cause;
 use super::config::{ConfigChange, Renaming, is_in_metadata};
 use super::report::Section;
 use super::role::Role;
-use super::sources::base_name;
 use super::verdict::LATER_PODS;
 use crate::graph::{Consumer, Exclusion};
 use crate::kinds::Rollout;
+use crate::krm::names;
 use crate::tools::{deployers, kapp};
 
 const RELOADER: &str = "Reloader is asked to restart the pods at any change to it";
@@ -54,7 +54,7 @@ fn outcome(
     use Section::{MayRoll, NoRestart, NoRollout};
 
     let used = change.uses.first()?;
-    let source = Cause::new(used.reference.kind.as_str()).name(base_name(used.source_name()));
+    let source = Cause::new(used.reference.kind.as_str()).name(names::base(used.source_name()));
     let of_source = |reason| source.clone().words(":").words(reason);
     let (section, reason) = match (consumer.workload.rollout, change.exclusion) {
         (Rollout::Rolls | Rollout::Reloads, _) if change.is_for_reloader => {

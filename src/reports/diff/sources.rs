@@ -40,11 +40,6 @@ pub struct SourceEdit<'a> {
     pub is_versioned_by_kapp: bool,
 }
 
-/// The name that all versions of a source share.
-pub fn base_name(name: &str) -> &str {
-    names::without_hash_suffix(name).unwrap_or(name)
-}
-
 impl<'a> SourceChanges<'a> {
     pub fn new(old: &'a Graph<'a>, new: &'a Graph<'a>, noise: &Noise) -> Self {
         let base = |source: &Source<'a>| base_of(source.identity());
@@ -55,7 +50,7 @@ impl<'a> SourceChanges<'a> {
         let edited = edits.iter().map(|edit| edit.new);
         let touched = edited.chain(renamed).chain(added).chain(removed);
         Self {
-            touched: touched.map(|source| base_name(source.name)).collect(),
+            touched: touched.map(|source| names::base(source.name)).collect(),
             successors: edits.iter().map(|edit| (edit.old.id, edit.new.id)).collect(),
             edits: edits.into_iter().map(|edit| (edit.new.id, edit)).collect(),
         }
@@ -72,7 +67,7 @@ impl<'a> SourceChanges<'a> {
 
     /// Whether any change may bear on `consumer`.
     pub fn concern(&self, consumer: &Consumer) -> bool {
-        consumer.uses.iter().any(|used| self.touched.contains(base_name(used.source_name())))
+        consumer.uses.iter().any(|used| self.touched.contains(names::base(used.source_name())))
     }
 
     /// How `new` differs from `old`, if it is its successor and does.
@@ -144,7 +139,7 @@ impl<'a> SourceEdit<'a> {
 
     /// What changed for a reader of `keys`, which are sorted and distinct. No keys means all.
     pub fn causes(&self, keys: &[&str]) -> Vec<Cause> {
-        let (kind, name) = (self.new.kind.as_str(), base_name(self.new.name));
+        let (kind, name) = (self.new.kind.as_str(), names::base(self.new.name));
         let of_source = |cause: Cause| cause.words("of").words(kind).name(name);
         let cause = |(key, change): (&&str, &Alteration)| {
             of_source(Cause::new("key").name(key)).words(change.verb())
