@@ -78,8 +78,7 @@ impl<'a> Lineage<'a> {
     }
 
     fn controller_of(&self, object: &'a Object<'a>) -> Option<&'a Object<'a>> {
-        let mut owners = object.metadata().get("ownerReferences").elements();
-        let owner = owners.find(|owner| owner.get("controller").is_true())?;
+        let owner = object.controller()?;
         let text = |key| owner.get(key).text().unwrap_or_default();
         let group = text("apiVersion").split_once('/').map_or("", |(group, _)| group);
         let identity =

@@ -153,6 +153,15 @@ impl<'a> Object<'a> {
         self.annotations().get(key).stored_text()
     }
 
+    pub fn owner_references(&self) -> impl Iterator<Item = Value<'_>> {
+        self.metadata().get("ownerReferences").elements()
+    }
+
+    /// The reference to the owner that manages it.
+    pub fn controller(&self) -> Option<Value<'_>> {
+        self.owner_references().find(|owner| owner.get("controller").is_true())
+    }
+
     /// What the host took for one object: this, or the List that it is in.
     pub fn item(&self) -> Value<'a> {
         self.item

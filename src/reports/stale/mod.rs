@@ -12,7 +12,6 @@ use std::collections::BTreeMap;
 
 use self::current::{ConfiguredOwner, Current};
 pub use self::dump::checked_dump;
-use self::owners::{has_controller, owner_references};
 use super::printable;
 use crate::graph::Model;
 use crate::kinds::Table;
@@ -39,7 +38,7 @@ impl Stale {
         let current = Current::new(model, owner, live)?;
         let is_candidate = |object: &Object| {
             current.has_dropped(object)
-                && !has_controller(object)
+                && object.controller().is_none()
                 && (all || !is_precious(object, model.table))
         };
         let mut dropped = parallel::map(live, is_candidate);
@@ -116,5 +115,5 @@ fn is_precious(object: &Object, table: &Table) -> bool {
         // `helm get manifest` leaves hooks out, and `kubectl apply` does not leave out local config.
         || deployers::is_hook(object)
         || !object.is_deployed()
-        || owner_references(object).next().is_some()
+        || object.owner_references().next().is_some()
 }

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::owners::has_controller;
 use crate::graph::{Dependency, Graph, Grounds, Mentions, Source, dependencies};
 use crate::kinds::{Table, needs};
 use crate::krm::{Diagnostic, Identity, Object};
@@ -50,7 +49,7 @@ impl<'a> AtRisk<'a> {
     pub fn needed_by(&self, user: &'a Object<'a>) -> Result<Vec<(usize, Need<'a>)>, Diagnostic> {
         let is_running = needs::is_running(user);
         // What a controller has made repeats what its owner says, or once said.
-        let is_derived = has_controller(user) && is_running != Some(true);
+        let is_derived = user.controller().is_some() && is_running != Some(true);
         if needs::is_record(user) || is_derived && is_running.is_some() {
             return Ok(Vec::new());
         }

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use crate::krm::Object;
-use crate::yaml::Value;
 
 /// Who owns whom in a dump. Objects go by their positions there.
 pub struct Owners {
@@ -20,10 +19,10 @@ impl Owners {
         let mut dependents = vec![Vec::new(); live.len()];
         let (mut owners, mut has_unseen_owner) = (Vec::new(), Vec::new());
         for (position, object) in live.iter().enumerate() {
-            let uids = owner_references(object).filter_map(|owner| owner.get("uid").text());
+            let uids = object.owner_references().filter_map(|owner| owner.get("uid").text());
             let seen = Vec::from_iter(uids.filter_map(|uid| by_uid.get(uid).copied()));
             seen.iter().for_each(|&owner| dependents[owner].push(position));
-            has_unseen_owner.push(seen.len() < owner_references(object).count());
+            has_unseen_owner.push(seen.len() < object.owner_references().count());
             owners.push(seen);
         }
         Self { owners, dependents, has_unseen_owner }
@@ -53,12 +52,4 @@ impl Owners {
         }
         is_gone
     }
-}
-
-pub fn owner_references<'a>(object: &'a Object) -> impl Iterator<Item = Value<'a>> {
-    object.metadata().get("ownerReferences").elements()
-}
-
-pub fn has_controller(object: &Object) -> bool {
-    owner_references(object).any(|owner| owner.get("controller").is_true())
 }

@@ -188,9 +188,7 @@ fn absence(used: &Use) -> String {
 fn other_explanation(source: &Source) -> Option<String> {
     let why = source.in_effect().find_map(|provider| {
         let object = provider.object;
-        if provider.is_stand_in()
-            || object.metadata().get("ownerReferences").elements().next().is_some()
-        {
+        if provider.is_stand_in() || object.owner_references().next().is_some() {
             Some("a controller made it")
         } else if flux::may_have_altered(object) {
             Some("Flux may have decrypted it or filled in variables")
